@@ -1,0 +1,290 @@
+"""The only caller of git: one small function a question.
+
+No command here runs a program that a repository names, writes, or reaches the network.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from skillcheck import limits
+from skillcheck.errors import GitError, SkillcheckError, Unreadable
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "color.ui=false",
+    "log.showSignature=false",
+    "log.follow=false",
+    "log.showRoot=true",
+    "diff.relative=false",
+    "i18n.logOutputEncoding=UTF-8",
+    f"diff.orderFile={os.devnull}",
+)
+_ENVIRONMENT = {
+    "GIT_NO_LAZY_FETCH": "1",
+    # Older gits ignore the line above; with no protocol allowed they cannot fetch either.
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+# Every other GIT_ variable could point at another repository or change the output.
+_INHERITED = re.compile(r"GIT_(CONFIG_|CEILING_|DISCOVERY_|EXEC_PATH|PYTHON_|TEST_)")
+_NO_PROGRAMS = ("--no-ext-diff", "--no-textconv")
+_ENVIRONMENT_LOCK = Lock()
+
+
+@dataclass(frozen=True)
+class FileChange:
+    """One row of a diff. `old` is the earlier blob; `source` is set for a rename."""
+
+    path: str
+    old: str | None
+    exists: bool
+    source: str | None = None
+    similarity: int = 0
+
+
+@dataclass(frozen=True)
+class BlamedLine:
+    """The commit that last wrote a line, and where the line and its file stood there."""
+
+    commit: str
+    path: str
+    line: int
+    previous: tuple[str, str] | None
+
+
+@contextmanager
+def _without_hook_variables() -> Iterator[None]:
+    """GitPython can add variables to a child's environment, but cannot take any away."""
+    with _ENVIRONMENT_LOCK:
+        names = [name for name in os.environ if name[:4] == "GIT_" and not _INHERITED.match(name)]
+        hidden = {name: os.environ.pop(name) for name in names}
+        try:
+            yield
+        finally:
+            os.environ.update(hidden)
+
+
+class Repository:
+    """A git work tree, or a bare repository."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.is_bare = False
+        self.is_shallow = False
+        self._environment = dict(_ENVIRONMENT)
+        self._blob_reader: Any = None
+
+    @classmethod
+    def containing(cls, folder: Path) -> Repository | None:
+        """The repository around a folder, or None if there is none."""
+        repo = cls(folder)
+        facts = ("--is-bare-repository", "--is-shallow-repository", "--absolute-git-dir")
+        try:
+            answer = repo._text("rev-parse", *facts, "--show-cdup")
+        except GitError as error:
+            if "not a git repository (or any" in str(error):
+                return None
+            raise
+        bare, shallow, git_dir, up = [*answer.split("\n"), ""][:4]
+        repo.is_bare, repo.is_shallow = bare == "true", shallow == "true"
+        repo.root = Path(git_dir) if repo.is_bare else (folder / up).resolve()
+        # `git commit -a` hands its hooks a temporary index, which is this repository's alone.
+        index = os.environ.get("GIT_INDEX_FILE")
+        if index and Path(index).resolve().parent == Path(git_dir).resolve():
+            repo._environment["GIT_INDEX_FILE"] = str(Path(index).resolve())
+        return repo
+
+    def _start(self, arguments: Sequence[str]) -> Any:
+        try:
+            from git.cmd import Git
+            from git.exc import GitCommandNotFound
+        except ImportError:
+            raise SkillcheckError("git is needed, but it is not on PATH") from None
+        options = [word for setting in _SETTINGS for word in ("-c", setting)]
+        runner: Any = Git(self.root)
+        try:
+            with _without_hook_variables():
+                return runner.execute(
+                    [Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments],
+                    as_process=True,
+                    istream=subprocess.PIPE,
+                    env=self._environment,
+                )
+        except (GitCommandNotFound, OSError) as error:
+            raise GitError(f"git could not start in {self.root}: {error}") from None
+
+    def _text(self, *arguments: str, accept: Sequence[int] = (0,)) -> str:
+        running = self._start(arguments)
+        try:
+            output, complaint = running.proc.communicate(timeout=limits.GIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            running.proc.kill()
+            raise GitError(f"git {arguments[0]} took too long in {self.root}") from None
+        if running.proc.returncode not in accept:
+            cause = " ".join(complaint.decode(errors="replace").split())
+            raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
+        return str(output.decode("utf-8", "surrogateescape"))
+
+    def _records(self, *arguments: str) -> list[str]:
+        return self._text(*arguments).split("\0")[:-1]
+
+    def close(self) -> None:
+        if self._blob_reader is not None:
+            process, self._blob_reader = self._blob_reader, None
+            process.proc.kill()
+            with suppress(OSError, ValueError):
+                process.proc.communicate()
+
+    @cached_property
+    def _config(self) -> list[tuple[str, str]]:
+        rows = (row.partition("\n") for row in self._records("config", "-z", "--list"))
+        return [(key, value) for key, _, value in rows]
+
+    @property
+    def remote_urls(self) -> list[str]:
+        """Only origin's: a fork's upstream is another project."""
+        return [value for key, value in self._config if key == "remote.origin.url"]
+
+    @cached_property
+    def is_partial(self) -> bool:
+        return any(key.endswith((".promisor", ".partialclone")) for key, _ in self._config)
+
+    @cached_property
+    def _local_objects(self) -> frozenset[str]:
+        listing = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        return frozenset(self._text("cat-file", *listing).split())
+
+    def blob(self, name: str, limit: int = limits.SEARCHED_BYTES) -> bytes:
+        """The content of an object id. Raises Unreadable if it is absent or too large."""
+        if self.is_partial and name not in self._local_objects:
+            raise Unreadable("this partial clone has not fetched it")
+        if self._blob_reader is None:
+            self._blob_reader = self._start(["cat-file", "--batch"])
+        process = self._blob_reader.proc
+        process.stdin.write(name.encode() + b"\n")
+        process.stdin.flush()
+        header = process.stdout.readline().split()
+        if len(header) == 2:
+            raise Unreadable("git lacks its content")
+        size = int(header[2]) if header else -1
+        data = process.stdout.read(size + 1) if 0 <= size <= limit else b""
+        if not data or len(data) != size + 1:
+            self.close()
+            raise Unreadable(too_large(limit) if size > limit else "git cannot read its content")
+        return bytes(data[:-1])
+
+    def commit(self, revision: str) -> str | None:
+        """The full hash, or None if the revision names no commit."""
+        wanted = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return self._text("rev-parse", *wanted, accept=(0, 1)).strip() or None
+
+    def merge_base(self, first: str, second: str) -> str | None:
+        return self._text("merge-base", first, second, accept=(0, 1)).strip() or None
+
+    def index(self) -> list[tuple[str, str, str, bool]]:
+        """Each entry's path, mode and object id, and whether a sparse checkout leaves it out."""
+        rows = (row.partition("\t") for row in self._records("ls-files", "-z", "--stage", "-t"))
+        return [(path, facts[2:8], facts[9:-2], facts[0] == "S") for facts, _, path in rows]
+
+    def untracked(self) -> list[str]:
+        return self._records("ls-files", "-z", "--others", "--exclude-standard")
+
+    def deleted(self) -> list[str]:
+        return self._records("ls-files", "-z", "--deleted")
+
+    def tree(self, commit: str, *paths: str) -> list[tuple[str, str, str]]:
+        """Each entry's path, mode and object id."""
+        listing = self._records("ls-tree", "-z", "-r", commit, "--", *paths)
+        rows = (row.partition("\t") for row in listing)
+        return [(path, facts[:6], facts.rpartition(" ")[2]) for facts, _, path in rows]
+
+    def diff(self, old: str, new: str, *, renames: bool = False) -> list[FileChange]:
+        exact_only = "-M100%" if self.is_partial else "-M"
+        detection = (exact_only, "-l5000") if renames else ("--no-renames",)
+        return self._changes("diff-tree", "-r", *detection, old, new)
+
+    def staged(self, commit: str) -> list[FileChange]:
+        return self._changes("diff-index", "--cached", "--no-renames", commit)
+
+    def unstaged(self, commit: str) -> list[FileChange]:
+        """Work tree against commit. It also lists files that were merely touched."""
+        self._disarm_filters()
+        return self._changes("diff-index", "--no-renames", "--ignore-submodules=all", commit)
+
+    def _disarm_filters(self) -> None:
+        """git passes a recently written file through its clean filter to compare it."""
+        drivers = {key.rpartition(".")[0] for key, _ in self._config if key.startswith("filter.")}
+        count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+        for driver in sorted(drivers):
+            for key, value in (("clean", ""), ("process", ""), ("required", "false")):
+                self._environment[f"GIT_CONFIG_KEY_{count}"] = f"{driver}.{key}"
+                self._environment[f"GIT_CONFIG_VALUE_{count}"] = value
+                count += 1
+        self._environment["GIT_CONFIG_COUNT"] = str(count)
+
+    def _changes(self, command: str, *arguments: str) -> list[FileChange]:
+        records = iter(self._records(command, "-z", *_NO_PROGRAMS, *arguments, "--"))
+        changes = []
+        for record in records:
+            mode, _, blob, _, status = record.split(" ")
+            old = None if mode in (":000000", ":160000") else blob
+            path = next(records)
+            if status[0] == "R":
+                changes.append(FileChange(next(records), old, True, path, int(status[1:])))
+            else:
+                changes.append(FileChange(path, old, status != "D"))
+        return changes
+
+    def log(self, *options: str, paths: Sequence[str] = ()) -> list[str]:
+        """Hashes, newest first. Text from a document must be joined to its option: `-Stext`."""
+        fixed = ("--format=%H", "--no-patch", "--no-renames", *_NO_PROGRAMS)
+        return self._text("log", *fixed, *options, "--", *paths).split()
+
+    def describe(self, commit: str) -> tuple[int, list[str], str]:
+        """A commit's time, parents and subject."""
+        row = self._text("log", "-1", "--format=%ct%x00%P%x00%s", commit, "--")
+        time, parents, subject = row.rstrip("\n").split("\0", 2)
+        return int(time), parents.split(), subject
+
+    def blame(self, commit: str, path: str) -> list[BlamedLine]:
+        options = ("--line-porcelain", "--no-ignore-revs-file", "--no-textconv")
+        lines = []
+        header: list[str] = []
+        facts: dict[str, str] = {}
+        for row in self._text("blame", *options, commit, "--", path).split("\n"):
+            if row.startswith("\t"):
+                parent, _, earlier = facts.get("previous", "").partition(" ")
+                previous = (parent, _unquote(earlier)) if parent else None
+                name = _unquote(facts["filename"])
+                lines.append(BlamedLine(header[0], name, int(header[1]), previous))
+                header, facts = [], {}
+            elif header:
+                key, _, value = row.partition(" ")
+                facts[key] = value
+            else:
+                header = row.split()
+        return lines
+
+
+def too_large(limit: int) -> str:
+    return f"it is larger than {limit >> 20} MiB"
+
+
+def _unquote(path: str) -> str:
+    if not path.startswith('"'):
+        return path
+    escaped = path[1:-1].encode("utf-8", "surrogateescape").decode("unicode_escape")
+    return escaped.encode("latin-1").decode("utf-8", "surrogateescape")

@@ -1,0 +1,132 @@
+"""The values that a run returns. Positions count from 1, in code points, end exclusive."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Severity = Literal["error", "warning", "note"]
+Verdict = Literal["verified", "refuted", "unknown"]
+FailOn = Literal["error", "warning", "never"]
+
+FAILING: dict[str, tuple[Severity, ...]] = {
+    "error": ("error",),
+    "warning": ("error", "warning"),
+    "never": (),
+}
+
+
+@dataclass(frozen=True)
+class Position:
+    """Another place where a finding's subject stands."""
+
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One step of a proof. `root` is set when `file` and `commit` belong to another tree."""
+
+    note: str
+    file: str | None = None
+    line: int | None = None
+    commit: str | None = None
+    root: str | None = None
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    """Replaces `start:end` of a document's text, in which every line ends with one LF."""
+
+    start: int
+    end: int
+    text: str
+    safe: bool = True
+
+
+@dataclass(frozen=True)
+class Fix:
+    """What the subject should read. It is `safe` when history proves it."""
+
+    safe: bool
+    replacement: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A refuted claim, at its first place in a file."""
+
+    rule: str
+    severity: Severity
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    subject: str
+    message: str
+    also: tuple[Position, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    fix: Fix | None = None
+    _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedClaim:
+    """Any claim with its verdict. `reason` says why it is refuted or unknown."""
+
+    rule: str
+    file: str
+    line: int
+    column: int
+    subject: str
+    verdict: Verdict
+    reason: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """How many files were read, and what became of their claims."""
+
+    files: int = 0
+    claims: int = 0
+    verified: int = 0
+    refuted: int = 0
+    unknown: int = 0
+
+
+def summarise(files: int, claims: Sequence[CheckedClaim]) -> Summary:
+    verdicts = Counter(str(claim.verdict) for claim in claims)
+    return Summary(files=files, claims=len(claims), **verdicts)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A document as it was read, for showing its lines and for fixing it."""
+
+    root: Path
+    path: str
+    data: bytes
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The outcome of a run. `notes` say what could not be checked, and what was held back."""
+
+    findings: tuple[Finding, ...] = ()
+    claims: tuple[CheckedClaim, ...] = ()
+    summary: Summary = Summary()
+    notes: tuple[str, ...] = ()
+    fail_on: FailOn = "error"
+    _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def failed(self) -> bool:
+        """Whether a finding is at or above `fail_on`."""
+        return any(finding.severity in FAILING[self.fail_on] for finding in self.findings)

@@ -1,0 +1,102 @@
+"""Knowledge of the outside world, read from the TOML packs in rules/ and from the user's own."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skillcheck.encoding import decode
+from skillcheck.errors import SkillcheckError, Unreadable
+from skillcheck.phrases import did_you_mean
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+FORMAT_VERSION = 1
+
+# Each kind of group, and the lists that it may hold. docs/packs.md explains them.
+SCHEMA = {
+    "external": ("names", "prefixes", "modules", "projects"),
+    "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
+    "generated": ("patterns", "marks", "renames"),
+    "agents": ("files", "personal", "commands", "variables", "scope-keys"),
+    "files": ("code", "data", "prose", "binary", "names"),
+    "python": ("transparent-decorators", "plain-bases", "markers"),
+    "programs": ("names", "wrappers", "cmake-prefixes"),
+}
+
+
+@dataclass
+class Packs:
+    """The union of all packs: each listed entry, with the owner that its group names."""
+
+    _lists: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def __getitem__(self, key: str) -> dict[str, str]:
+        """`packs["external.names"]` maps each entry to its owner."""
+        return self._lists.get(key, {})
+
+    def prefix_owner(self, name: str) -> str | None:
+        """Whose namespace a name is in. A prefix that ends in a letter needs a capital after it."""
+        for prefix, owner in self["external.prefixes"].items():
+            if name.startswith(prefix) and (
+                not prefix[-1].islower() or name[len(prefix) :][:1].isupper()
+            ):
+                return owner
+        return None
+
+    def add(self, label: str, data: bytes) -> None:
+        pack = parse_toml(label, data)
+        if (version := pack.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise SkillcheckError(f"{label}: pack version {version!r} needs a newer skillcheck")
+        for kind, groups in pack.items():
+            if kind not in SCHEMA:
+                raise SkillcheckError(f"{label}: unknown group {kind}{did_you_mean(kind, SCHEMA)}")
+            if not isinstance(groups, list) or not all(isinstance(g, dict) for g in groups):
+                raise SkillcheckError(f"{label}: write each {kind} group as [[{kind}]]")
+            for group in groups:
+                self._add_group(label, kind, group)
+
+    def _add_group(self, label: str, kind: str, group: dict[str, Any]) -> None:
+        owner = str(group.pop("owner", label))
+        group.pop("source", None)
+        for key, entries in group.items():
+            if key not in SCHEMA[kind]:
+                hint = did_you_mean(key, SCHEMA[kind])
+                raise SkillcheckError(f"{label}: unknown key {key} in [[{kind}]]{hint}")
+            if isinstance(entries, str):
+                entries = entries.split()
+            if not isinstance(entries, list) or not all(isinstance(e, str) and e for e in entries):
+                raise SkillcheckError(f"{label}: {kind}.{key} must be a list of non-empty strings")
+            self._lists.setdefault(f"{kind}.{key}", {}).update(dict.fromkeys(entries, owner))
+
+
+def parse_toml(label: str, data: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(data).text)
+    except (tomllib.TOMLDecodeError, Unreadable, RecursionError) as error:
+        raise SkillcheckError(f"{label} is not valid TOML: {error}") from None
+
+
+@cache
+def _shipped() -> list[tuple[str, bytes]]:
+    package = Path(__file__).parent
+    # A wheel holds the packs inside the package; an editable install leaves them at the top.
+    for folder in (package / "rules", package.parents[1] / "rules"):
+        if found := sorted(folder.glob("*.toml")):
+            return [(path.name, path.read_bytes()) for path in found]
+    raise SkillcheckError("this installation has no rule packs; install skillcheck again")
+
+
+def load_packs(extra: Iterable[tuple[str, bytes]] = ()) -> Packs:
+    """The shipped packs, and then each extra one, given as its name and content."""
+    packs = Packs()
+    for label, data in (*_shipped(), *extra):
+        packs.add(label, data)
+    return packs

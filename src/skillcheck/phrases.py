@@ -1,0 +1,34 @@
+"""Small pieces of the sentences that findings and errors are made of."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher, get_close_matches
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def short(commit: str) -> str:
+    return commit[:8]
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    names = list(items)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nothing"
+
+
+def closest(word: str, choices: Iterable[str], most: int = 6) -> list[str]:
+    """The choices, likeliest first, for showing what there is in place of the word."""
+    ranked = sorted(
+        sorted(choices)[:2000], key=lambda choice: -SequenceMatcher(None, word, choice).ratio()
+    )
+    return ranked[:most]
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A hint to append to an error message, or nothing."""
+    close = get_close_matches(word, list(choices), n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
