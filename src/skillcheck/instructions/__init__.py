@@ -1,0 +1,1 @@
+"""What the text says. Nothing here looks at the codebase."""

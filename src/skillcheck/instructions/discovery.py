@@ -1,0 +1,56 @@
+"""Which files of a tree are instruction files."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+from skillcheck import globs
+from skillcheck.packs import Packs
+from skillcheck.snapshot import Snapshot
+
+MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+
+
+def discover(snapshot: Snapshot, packs: Packs, include: Sequence[str] = ()) -> list[str]:
+    """Every agent's files and the Markdown beside each skill, under the names that agents use."""
+    paths = [*snapshot.files, *_through_linked_folders(snapshot)]
+    # Agents read Markdown, or files in a dot folder: that rules out most of a large tree at once.
+    likely = [path for path in paths if path.endswith(MARKDOWN) or "/." in f"/{path}"]
+    found = {path for pattern in packs["agents.files"] for path in globs.select(pattern, likely)}
+    skills = {posixpath.dirname(path) for path in found if path.lower().endswith("skill.md")}
+    found.update(path for path in likely if path.endswith(".md") and _is_beside(path, skills))
+    found.update(matching(include, paths))
+    return sorted(found)
+
+
+def matching(patterns: Iterable[str], paths: Sequence[str]) -> set[str]:
+    """The paths that a glob names, and the Markdown in a folder that it names."""
+    found: set[str] = set()
+    for written in patterns:
+        for pattern in globs.expand_braces(written.removeprefix("./").strip("/")):
+            found.update(globs.select(pattern, paths))
+            inside = globs.select(f"{pattern}/**", paths)
+            found.update(path for path in inside if path.endswith(MARKDOWN))
+    return found
+
+
+def _is_beside(path: str, skills: set[str]) -> bool:
+    """A skill at the root owns only its references folder, not the whole repository."""
+    if "" in skills and path.startswith(("references/", "reference/")):
+        return True
+    while path := posixpath.dirname(path):
+        if path in skills:
+            return True
+    return False
+
+
+def _through_linked_folders(snapshot: Snapshot) -> Iterator[str]:
+    """`.claude/rules` may be a link to a folder, whose files then are rules."""
+    for link in sorted(snapshot.symlinks):
+        if "/." not in f"/{link}" or link.endswith(MARKDOWN):
+            continue
+        real = snapshot.real_path(link)
+        if real and real not in snapshot.files:
+            inside = (path for path in snapshot.files if path.startswith(f"{real}/"))
+            yield from (link + path[len(real) :] for path in inside)

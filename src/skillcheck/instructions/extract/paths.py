@@ -1,0 +1,100 @@
+"""Paths in prose, in the comments of examples, and in tree diagrams."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from skillcheck.instructions.claims import PathClaim, Stance, Token
+from skillcheck.instructions.document import Block, Mention
+from skillcheck.instructions.extract.reading import Reading
+from skillcheck.instructions.shapes import TEMPLATE, has_file_type, is_stand_in, path_shape
+from skillcheck.instructions.stance import block_stance
+
+ROOT_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?(?=/|$)")
+
+_BRANCH = re.compile(r"([ \t│|]*)(?:[├└]─+|[|`+\\]--+)[ \t]*([^\s#]+)")
+_TREE_ROOT = re.compile(r"[ \t]*([^\s│|#]+)[ \t]*(?:#.*)?")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s(.*)", re.MULTILINE)
+_PATH_WORD = re.compile(r"(?<![^\s(`\"'])[\w.-]+(?:/[\w.-]+)+\.\w+(?![^\s)`\"',.:])")
+
+
+def extract(reading: Reading) -> None:
+    for mention, shape in reading.paths.items():
+        if shape.path.text and not _repeats_its_link(mention, shape.path.text):
+            path = shape.path.text
+            if mention.is_bare and path[0] == "@":
+                continue
+            is_plain = has_file_type(path, reading.packs) or path.endswith("/")
+            is_plain = is_plain or (not mention.is_bare and path.count("/") > 1)
+            is_quoted = bool(shape.ranges) or " " in path
+            block, stance = mention.sentence.block, reading.stance(mention)
+            add_path(reading, block, shape.path, stance, loose=is_quoted or not is_plain)
+    for block in reading.document.blocks:
+        if block.kind == "fence" and not _read_tree(reading, block):
+            _read_comments(reading, block)
+
+
+def _repeats_its_link(mention: Mention, path: str) -> bool:
+    """The link is checked already, or else it says that the file is somewhere else."""
+    if mention.link is None:
+        return False
+    target = mention.link.target.partition("#")[0].rstrip("/")
+    return "://" in target or target.endswith(path.rstrip("/").lstrip("./"))
+
+
+def add_path(
+    reading: Reading,
+    block: Block,
+    path: Token,
+    stance: Stance,
+    *,
+    loose: bool = False,
+    folder: str = "",
+    kind: type[PathClaim] = PathClaim,
+) -> PathClaim | None:
+    """Of a path with a placeholder, only the folders before that are a claim."""
+    text = path.text.replace("\\", "/")
+    variable = ROOT_VARIABLE.match(text)
+    if placeholder := TEMPLATE.search(text, variable.end() if variable else 0):
+        text, loose, kind = text[: text.rfind("/", 0, placeholder.start()) + 1], True, PathClaim
+    if not re.search(r"\w", text) or re.fullmatch(r"/[\w:-]*", text):
+        return None
+    if stance is Stance.STATED and is_stand_in(text):
+        stance = Stance.PLANNED
+    start, end = path.start, path.start + len(text)
+    claim = kind(block=block, start=start, end=end, stance=stance, path=text)
+    claim.folder, claim.loose = folder, loose
+    return reading.add(claim)
+
+
+def _read_tree(reading: Reading, fence: Block) -> bool:
+    """Each entry of a tree diagram is a path inside the entry above it."""
+    parents: list[tuple[int, str]] = []
+    root, found_any = "", False
+    at = fence.start
+    for line in fence.text.split("\n"):
+        if branch := _BRANCH.match(line):
+            found_any = True
+            depth, name = len(branch[1]), branch[2].rstrip(",:")
+            while parents and parents[-1][0] >= depth:
+                parents.pop()
+            folder = parents[-1][1] if parents else root
+            parents.append((depth, posixpath.join(folder, name)[:1000]))
+            if name.endswith("/") or path_shape(name, 0, reading.packs):
+                token, stance = Token(name, at + branch.start(2)), block_stance(fence)
+                if claim := add_path(reading, fence, token, stance, folder=folder):
+                    claim.in_tree = True
+        elif top := _TREE_ROOT.fullmatch(line):
+            root, parents = top[1], []
+        at += len(line) + 1
+    return found_any
+
+
+def _read_comments(reading: Reading, fence: Block) -> None:
+    for comment in _COMMENT.finditer(fence.text):
+        for word in _PATH_WORD.finditer(comment[1][:1000]):
+            if has_file_type(word[0], reading.packs):
+                token = Token(word[0], fence.start + comment.start(1) + word.start())
+                stance = reading.fenced_stance(fence, token.start)
+                add_path(reading, fence, token, stance, loose=True)

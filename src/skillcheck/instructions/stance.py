@@ -1,0 +1,148 @@
+"""How the text means a mention: as a fact, an example, a plan, another project's, or as absent.
+
+A cue can only take proofs away, so a wrong guess here costs a finding and never adds one.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from skillcheck.instructions.claims import Stance
+from skillcheck.instructions.document import Block, Mention, Section, Sentence
+
+# Cues match `Sentence.words`, in which § stands for a mention.
+LIST = r"(?:[ ,/+]|§|\b(?:and|or|nor)\b)*"
+_NOUN = r"(?:[\w-]+ ){0,2}?"
+_GONE = r"(?:removed|deleted|dropped|retired|renamed|replaced|superseded|gone|obsolete)"
+NOT_THERE = (
+    r"(?:(?:does|do|did)(?: not|n't) (?:yet |currently )?exist|no longer exists?|never existed"
+    r"|(?:is|are)(?: not|n't) (?:defined|implemented|present|real)"
+    rf"|(?:was|were|is|are|ha(?:s|ve) (?:since )?been) (?:now |since )?{_GONE})"
+)
+_DENIED_BEFORE = re.compile(
+    rf"(?:\bno(?: such)?|\bnever had|(?:\bnot|n't) (?:have|define|ship)|\b{_GONE}|\bneither)"
+    rf"(?: an?| the| any| old| more)*{LIST}$"
+)
+_DENIED_AFTER = re.compile(rf"^{LIST}(?:\([^()]*\) )?{_NOUN}(?:{NOT_THERE}|\({_GONE})")
+_DENIES_PREVIOUS = re.compile(
+    rf"^\W*(?:(?:neither|none)\b[^§]*\b(?:exists?|defined|present)\b"
+    rf"|(?:that|this|these|those|it|they|both|all)\b[^§,;]*{NOT_THERE})"
+)
+_UNWANTED_BEFORE = re.compile(
+    r"(?:\b(?:not|never|avoid|without|instead of|rather than|unlike|formerly|previously|was"
+    r"|old|former|replaces?|renamed from|moved from|no longer)|n't)"
+    rf"(?: (?:use|call|set|add|create|import|write|pass|run|named?|called|in|an?|the|any))*{LIST}$"
+)
+_PAST = re.compile(
+    r"\b(?:used to|previously|formerly|originally|historically|at the time"
+    r"|(?:older|earlier) (?:[\w-]+ )?(?:versions?|revisions?|docs|notes|releases?))\b"
+)
+_FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
+_FOREIGN_AFTER = re.compile(rf"^{LIST}{_NOUN}\(?(?:(?:in|from|on|of) (?:the )?)?upstream")
+_EXAMPLE_BEFORE = re.compile(
+    r"(?:\be\.g\b|\b(?:for example|for instance|such as|like|say|examples?|suppose|imagine)\b)"
+)
+_HYPOTHETICAL = re.compile(r"\b(?:hypothetical|illustrative|fictional|made-up|invented)")
+_WRITTEN_BEFORE = re.compile(
+    r"\b(?:creat|generat|produc|writ|sav|emit|dump|output|record|append|stor|cop[yi]|renam|nam"
+    r"|add|put|plac|new\b|scaffold|install|download|clon|log)\w{0,4}\b[^;]{0,70}$|(?:→|->)$"
+)
+_DEFINED_BEFORE = re.compile(
+    rf"\b(?:create|define|implement|introduce|add an?|new|name it|named|called)\b ?{_NOUN}{LIST}$"
+)
+_PLANNED_AFTER = re.compile(
+    rf"^{LIST}{_NOUN}(?:\((?:new|create|generated|planned|optional)"
+    r"|(?:is|are|gets?) (?:auto-?)?(?:created|generated|written|produced)|\(?if (?:it|present|any))"
+)
+_FUTURE = re.compile(r"\b(?:will be|would|planned|proposed|not yet|to be (?:added|created)|todo)\b")
+
+_LABELS = (
+    (Stance.ABSENT, r"^\W*(?:old|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌"),
+    (Stance.FOREIGN, r"^\W*upstream\b"),
+    (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
+    (Stance.PLANNED, r"\bto (?:be )?(?:create|add|build|built|generate)|\bcreate\b|\bnew files?\b"),
+    (Stance.EXAMPLE, r"\b(?:hypothetical|examples?|sample|template)\b"),
+)
+_LABEL_CUES = [(stance, re.compile(pattern)) for stance, pattern in _LABELS]
+_WRONG_WAY = re.compile(
+    r"(?:#|//)\W*(?:wrong|bad|incorrect|don't|do not|avoid|before|old)\b|❌|✗", re.I
+)
+_RIGHT_WAY = re.compile(r"(?:#|//)\W*(?:right|good|correct|after|new|prefer|do:|use)\b|✅|✓", re.I)
+
+
+def is_denied(mention: Mention) -> bool:
+    """Whether the sentence says that the thing does not exist, or no longer does."""
+    return bool(_DENIED_BEFORE.search(mention.before[-120:]) or _DENIED_AFTER.match(mention.after))
+
+
+def denies_previous(sentence: Sentence) -> bool:
+    return bool(_DENIES_PREVIOUS.match(sentence.words))
+
+
+def stance_of(mention: Mention, *, is_path: bool) -> Stance:
+    return stance_at(mention.sentence, mention.before, mention.after, is_path=is_path)
+
+
+def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = False) -> Stance:
+    near = before[-120:]
+    if _DENIED_BEFORE.search(near) or _DENIED_AFTER.match(after):
+        return Stance.ABSENT
+    if _UNWANTED_BEFORE.search(near) or _PAST.search(before) or _PAST.search(after[:30]):
+        return Stance.ABSENT
+    around = _label_stance(sentence.header) or block_stance(sentence.block)
+    if around is Stance.ABSENT:
+        return around
+    if _FOREIGN_BEFORE.search(near) or _FOREIGN_AFTER.match(after):
+        return Stance.FOREIGN
+    made = _WRITTEN_BEFORE if is_path else _DEFINED_BEFORE
+    if made.search(near) or _PLANNED_AFTER.match(after) or _FUTURE.search(f"{before} {after}"):
+        return Stance.PLANNED
+    if around is Stance.STATED and _EXAMPLE_BEFORE.search(before):
+        return Stance.EXAMPLE
+    return around
+
+
+@lru_cache(maxsize=64)
+def _label_stance(label: str) -> Stance | None:
+    return next((stance for stance, cue in _LABEL_CUES if cue.search(label)), None)
+
+
+@lru_cache(maxsize=16)
+def _section_stance(section: Section) -> Stance:
+    for above in section.lineage():
+        opening = (sentence for block in above.blocks[:3] for sentence in block.sentences)
+        if any(_HYPOTHETICAL.search(sentence.words) for sentence in opening):
+            return Stance.PLANNED
+        # The title names the whole document, and a heading is too far away to deny anything.
+        stance = _label_stance(above.title.lower()) if above.level > 1 else None
+        if stance is not None:
+            return Stance.EXAMPLE if stance is Stance.ABSENT else stance
+    return Stance.STATED
+
+
+@lru_cache(maxsize=16)
+def block_stance(block: Block) -> Stance:
+    """What a block takes from the sentence that introduces it, and from its headings."""
+    if block.lead is not None and block.lead.sentences:
+        introduction = block.lead.sentences[-1].words
+        if introduction.endswith(":") and (stance := _label_stance(introduction)):
+            return stance
+    if any(_HYPOTHETICAL.search(sentence.words) for sentence in block.sentences):
+        return Stance.PLANNED
+    return _section_stance(block.section)
+
+
+def counter_examples(fence: Block) -> set[int]:
+    """The lines of a fenced block that its comments mark as the wrong way."""
+    first, _ = fence.document.position(fence.start)
+    marked, is_wrong = set(), False
+    for number, line in enumerate(fence.text.split("\n"), first):
+        cue = _WRONG_WAY.search(line)
+        if _RIGHT_WAY.search(line):
+            is_wrong = False
+        elif cue and not line[: cue.start()].strip("#/ \t"):
+            is_wrong = True
+        if cue or is_wrong:
+            marked.add(number)
+    return marked
