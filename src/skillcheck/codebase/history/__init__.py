@@ -1,0 +1,263 @@
+"""The past of a tree. Questions raise GitError or Unreadable when git cannot answer them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from skillcheck.codebase.history.authorship import Authorship
+from skillcheck.codebase.history.lines import LineMap
+from skillcheck.codebase.paths import PathIndex
+from skillcheck.codebase.source import SourceFile
+from skillcheck.codebase.words import words_in
+from skillcheck.encoding import source_bytes
+from skillcheck.errors import Unreadable
+from skillcheck.git import FileChange, Repository
+
+if TYPE_CHECKING:
+    from skillcheck.codebase.tree import Tree
+
+_MOVES = 10
+_SURE_SIMILARITY = 70
+
+
+@dataclass(frozen=True)
+class Departure:
+    """How a path left: in `commit`, or else uncommitted. `successor` is where it is now."""
+
+    commit: str | None
+    successor: str | None = None
+    is_sure: bool = False
+
+
+class History:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.authorship = Authorship(self)
+        self._changes: dict[str, dict[str, FileChange]] = {}
+        self._vanished: dict[str, PathIndex] = {}
+        self._renames: dict[str | None, dict[str, FileChange]] = {}
+        self._facts: dict[str, tuple[int, list[str], str]] = {}
+        self._old_files: dict[tuple[str, str], SourceFile] = {}
+        self._blob_words: dict[str, frozenset[bytes]] = {}
+        self._maps: dict[tuple[SourceFile, SourceFile], LineMap] = {}
+        self._deletions: dict[str, str | None] = {}
+
+    @property
+    def exists(self) -> bool:
+        return self.tree.snapshot.head is not None
+
+    @property
+    def head(self) -> str:
+        assert self.tree.snapshot.head is not None
+        return self.tree.snapshot.head
+
+    @property
+    def repo(self) -> Repository:
+        assert self.tree.snapshot.repo is not None
+        return self.tree.snapshot.repo
+
+    def _describe(self, commit: str) -> tuple[int, list[str], str]:
+        if commit not in self._facts:
+            self._facts[commit] = self.repo.describe(commit)
+        return self._facts[commit]
+
+    def time(self, commit: str) -> int:
+        return self._describe(commit)[0]
+
+    def parent(self, commit: str) -> str | None:
+        return next(iter(self._describe(commit)[1]), None)
+
+    def subject(self, commit: str) -> str:
+        return self._describe(commit)[2]
+
+    def is_cut_off(self, commit: str) -> bool:
+        """Whether a shallow clone ends here, so that what it seems to add may be far older."""
+        return self.repo.is_shallow and self.parent(commit) is None
+
+    def as_of(self, time: int) -> str | None:
+        return next(
+            iter(self.repo.log("-1", "--first-parent", f"--before=@{time}", self.head)), None
+        )
+
+    def changes_since(self, commit: str) -> dict[str, FileChange]:
+        """Each file that may differ between a commit and this tree, with its blob there."""
+        if commit not in self._changes:
+            committed = self.repo.diff(commit, self.head) if commit != self.head else []
+            changes = (*self.tree.snapshot.uncommitted, *committed)
+            self._changes[commit] = {change.path: change for change in changes}
+        return self._changes[commit]
+
+    def vanished_since(self, commit: str) -> PathIndex:
+        """The files that a commit had and this tree lacks."""
+        if commit not in self._vanished:
+            changes = self.changes_since(commit).values()
+            gone = [c.path for c in changes if c.old and c.path not in self.tree.paths.files]
+            self._vanished[commit] = PathIndex(dict.fromkeys(gone))
+        return self._vanished[commit]
+
+    def _blob_at(self, commit: str, path: str) -> str | None:
+        entries = self.repo.tree(commit, path)
+        return next((blob for name, _, blob in entries if name == path), None)
+
+    def bytes_at(self, commit: str, path: str) -> bytes | None:
+        blob = self._blob_at(commit, path)
+        return None if blob is None else self.repo.blob(blob)
+
+    def _old_file(self, path: str, blob: str) -> SourceFile:
+        if (path, blob) not in self._old_files:
+            self._old_files[path, blob] = SourceFile(
+                path, source_bytes(self.repo.blob(blob)) or b""
+            )
+        return self._old_files[path, blob]
+
+    def file_at(self, commit: str | None, path: str) -> SourceFile | None:
+        """A file at a commit, or in this tree if no commit is given."""
+        if commit is None:
+            return self.tree.file(path) if path in self.tree.paths.files else None
+        if commit in self._changes:
+            change = self._changes[commit].get(path)
+            if change is None:
+                return self.file_at(None, path)
+            blob = change.old
+        else:
+            blob = self._blob_at(commit, path)
+        return self._old_file(path, blob) if blob else None
+
+    def changed_files_with(self, commit: str, *names: str) -> list[SourceFile]:
+        """The files at a commit that held all these words, of those that have changed since."""
+        tree, wanted = self.tree, {name.encode() for name in names}
+        found = []
+        for change in self.changes_since(commit).values():
+            if (
+                change.old is None
+                or not tree.is_evidence(change.path)
+                or _is_bulk_data(change.path)
+            ):
+                continue
+            if change.old not in self._blob_words:
+                try:
+                    data = source_bytes(self.repo.blob(change.old)) or b""
+                except Unreadable:
+                    if tree.is_code(change.path):
+                        raise
+                    data = b""
+                self._blob_words[change.old] = tree.expected.intersection(words_in(data))
+            if wanted <= self._blob_words[change.old]:
+                found.append(self._old_file(change.path, change.old))
+        return found
+
+    def line_map(self, old: SourceFile, new: SourceFile) -> LineMap:
+        """Indentation is left out: a line that was only indented is the same line."""
+        if (old, new) not in self._maps:
+            sides = ([line.strip() for line in file.lines] for file in (old, new))
+            self._maps[old, new] = LineMap(*sides)
+        return self._maps[old, new]
+
+    def commits_touching(self, since: str, *paths: str) -> list[str]:
+        """Oldest first."""
+        return self.repo.log(f"{since}..{self.head}", paths=paths)[::-1]
+
+    def renames_in(self, commit: str | None) -> dict[str, FileChange]:
+        """A commit's renames by their old path; with no commit, the uncommitted ones."""
+        if commit not in self._renames:
+            if commit is None:
+                changes = self._uncommitted_renames()
+            else:
+                parent = self.parent(commit)
+                changes = self.repo.diff(parent, commit, renames=True) if parent else []
+            self._renames[commit] = {change.source: change for change in changes if change.source}
+        return self._renames[commit]
+
+    def _uncommitted_renames(self) -> list[FileChange]:
+        """git pairs only what is staged, so the files are compared here."""
+        changes = self.tree.snapshot.uncommitted
+        added = [change.path for change in changes if change.exists and change.old is None]
+        renames = []
+        for gone in (change for change in changes if change.old and not change.exists):
+            old = self._old_file(gone.path, gone.old or "")
+            name, extension = gone.path.rpartition("/")[2], gone.path.rpartition(".")[2]
+            alike = [path for path in added if f"/{path}".endswith(f"/{name}")]
+            alike = alike or [path for path in added if path.endswith(extension)]
+            scores = [(_similarity(old, self.tree.file(path)), path) for path in alike[:200]]
+            if scores and (best := max(scores))[0] >= 50:
+                renames.append(FileChange(best[1], gone.old, True, gone.path, best[0]))
+        return renames
+
+    @cached_property
+    def _uncommitted_deletions(self) -> PathIndex:
+        return self.vanished_since(self.head)
+
+    def committed_name(self, path: str) -> str:
+        """What a file is called in the last commit."""
+        change = self.changes_since(self.head).get(path)
+        if change is None or change.old:
+            return path
+        return next(
+            (old for old, moved in self.renames_in(None).items() if moved.path == path), path
+        )
+
+    def deleted_in(self, path: str) -> str | None:
+        """The last commit that deleted this file, or a file in this folder."""
+        if path not in self._deletions:
+            found = self.repo.log("-1", "--diff-filter=D", self.head, paths=[path])
+            self._deletions[path] = found[0] if found else None
+        return self._deletions[path]
+
+    def departure(self, path: str) -> Departure | None:
+        """What became of a file or folder that is no longer there; None if it never was."""
+        first: Departure | None = None
+        is_sure = True
+        for _ in range(_MOVES):
+            is_uncommitted = bool(self._uncommitted_deletions.exact(path))
+            commit = None if is_uncommitted else self.deleted_in(path)
+            if commit is None and not is_uncommitted:
+                break
+            first = first or Departure(commit)
+            successor, is_close = _successor(path, self.renames_in(commit))
+            if successor is None:
+                break
+            path, is_sure = successor, is_sure and is_close
+            if self.tree.paths.exact(path):
+                return Departure(first.commit, path, is_sure)
+        return first
+
+    def earlier_name(self, commit: str, path: str) -> str | None:
+        """What a file of this tree was called at a commit."""
+        change = self.changes_since(commit).get(path)
+        if change is None or change.old:
+            return path
+        path = self.committed_name(path)
+        for _ in range(_MOVES):
+            added = self.repo.log("-1", "--diff-filter=A", f"{commit}..{self.head}", paths=[path])
+            renames = self.renames_in(added[0]).items() if added else ()
+            if self.file_at(commit, path):
+                return path
+            path = next((old for old, moved in renames if moved.path == path), "")
+            if not path:
+                break
+        return None
+
+
+def _is_bulk_data(path: str) -> bool:
+    return path.endswith((".csv", ".tsv", ".json", ".jsonl", ".lock", ".svg", ".ipynb"))
+
+
+def _similarity(old: SourceFile, new: SourceFile) -> int:
+    if not old.data or not new.data:
+        return 0
+    return int(100 * SequenceMatcher(None, old.lines, new.lines).quick_ratio())
+
+
+def _successor(path: str, renames: dict[str, FileChange]) -> tuple[str | None, bool]:
+    """A file's new path, or the one new folder that all of a folder's moved files went to."""
+    if moved := renames.get(path):
+        is_namesake = moved.path.rpartition("/")[2] == path.rpartition("/")[2]
+        return moved.path, is_namesake or moved.similarity >= _SURE_SIMILARITY
+    inside = [
+        (old[len(path) :], new.path) for old, new in renames.items() if old.startswith(f"{path}/")
+    ]
+    folders = {new.removesuffix(rest) if new.endswith(rest) else "" for rest, new in inside}
+    return (folders.pop() or None, True) if len(folders) == 1 else (None, False)

@@ -1,0 +1,75 @@
+"""Languages without a grammar here: comments by their marks, definitions by their keywords."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from skillcheck.codebase.languages.base import Condition, Definition, Span, c_comments, line_at
+
+_KEYWORD = re.compile(
+    rb"\b(?:(fn|func|function|def|macro)|class|struct|enum|interface|trait|type|const|option)"
+    rb"[ \t(]+(?:\([^()]*\) )?$"
+)
+_SHELL_FUNCTION = re.compile(rb"\w+ ?\(\) ?\{")
+_HASH_COMMENT = re.compile(rb"^[ \t]*#[^\n]*", re.MULTILINE)
+_NAME = re.compile(rb"\w*")
+
+
+def _hash_comments(source: bytes) -> Iterator[Span]:
+    return (found.span() for found in _HASH_COMMENT.finditer(source))
+
+
+@dataclass
+class KeywordLanguage:
+    EXTENSIONS: tuple[str, ...]
+    find_comments: Callable[[bytes], Iterator[Span]]
+
+    def comments(self, source: bytes) -> Iterator[Span]:
+        return self.find_comments(source)
+
+    def may_define(self, before: bytes, after: bytes) -> bool:
+        return bool(_KEYWORD.search(before)) or (not before and after.lstrip()[:2] == b"()")
+
+    def outline(self, source: bytes) -> KeywordOutline:
+        return KeywordOutline(source)
+
+
+@dataclass
+class KeywordOutline:
+    source: bytes
+
+    def definition_at(self, offset: int) -> Definition | None:
+        keyword = _KEYWORD.search(self.source[max(0, offset - 80) : offset])
+        name = _NAME.match(self.source, offset)
+        if name is None or not (keyword or _SHELL_FUNCTION.match(self.source, offset)):
+            return None
+        line = line_at(self.source, offset)
+        is_function = keyword is None or keyword[1]
+        return Definition(
+            name[0].decode(), "function" if is_function else "class", offset, line, line
+        )
+
+    def function_around(self, offset: int) -> Definition | None:
+        return None
+
+    def conditions(self, offset: int) -> list[Condition]:
+        return []
+
+
+SLASH_COMMENTS = KeywordLanguage(
+    (
+        *("rs", "go", "js", "jsx", "mjs", "cjs", "ts", "tsx", "java", "kt", "scala", "swift"),
+        *("cs", "proto", "td", "mlir"),
+    ),
+    c_comments,
+)
+HASH_COMMENTS = KeywordLanguage(
+    (
+        *("sh", "bash", "zsh", "rb", "pl", "cmake", "mk", "bzl", "yaml", "yml", "toml", "cfg"),
+        *("ini", "Makefile", "Dockerfile", "CMakeLists.txt"),
+    ),
+    _hash_comments,
+)
+PLAIN_TEXT = KeywordLanguage((), lambda _: iter(()))

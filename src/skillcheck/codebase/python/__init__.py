@@ -1,0 +1,1 @@
+"""The repository's own Python, resolved without importing it."""
