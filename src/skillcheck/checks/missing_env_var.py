@@ -1,0 +1,27 @@
+"""An environment variable that the text names is not in the code.
+
+It is proved when the code read the variable as the line was written and a later commit removed or
+renamed it, or when the code reads at least two variables of its family and not this one. A family
+is the project's name, or any prefix of two words. Variables built from a prefix at run time, those of
+a dependency and those that an example assigns for its own use are unknown.
+
+Wrong, where the code reads only `ORCHARD_JIT_VERBOSE` and `ORCHARD_ARCH_LIST`:
+
+    export ORCHARD_LOGLEVEL=3
+
+Right:
+
+    export ORCHARD_JIT_VERBOSE=1
+"""
+
+from skillcheck.inquiry.context import Inquiry
+from skillcheck.inquiry.names import outcomes_of_kind
+from skillcheck.inquiry.outcome import Outcome
+from skillcheck.instructions.claims import NameClaim
+
+
+def name(claim: NameClaim, inquiry: Inquiry) -> list[Outcome]:
+    return outcomes_of_kind(inquiry, claim, "variable")
+
+
+JUDGES = {NameClaim: name}

@@ -1,0 +1,83 @@
+"""A hash that is offered as one of this repository's commits is not in its history.
+
+A word such as "commit", "as of" or "fixed in" must offer the hash, and no word may give it to
+another project. Hashes of digits alone count; run numbers, dates and addresses do not. A shallow
+clone proves nothing. If a pull request's number stands beside the hash, the commit that merged it
+is offered in its place.
+
+Wrong, since the branch was squashed:
+
+    Fixed in commit `4be91c7` (#812).
+
+Right:
+
+    Fixed in commit `77d01e3` (#812).
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skillcheck.codebase.namespaces import words_of
+from skillcheck.codebase.tree import Tree
+from skillcheck.inquiry.context import Inquiry
+from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
+from skillcheck.instructions.claims import CommitClaim
+from skillcheck.model import Edit, Evidence
+from skillcheck.phrases import short
+
+# Before "commit", any other word may be a project's name.
+_NAMES_NOBODY = re.compile(
+    r"|\d+|the|an?|this|that|its|our|of|in|by|at|to|from|since|before|after|and|or|with|see|is|was"
+    r"|until|on|per|via|main|git|fix|merge|parent|first|last|latest|later|earlier|[a-z]+ed",
+    re.IGNORECASE,
+)
+
+
+def commit(claim: CommitClaim, inquiry: Inquiry) -> Iterator[Outcome]:
+    for tree in inquiry.trees(claim.block):
+        if tree.history.exists and (found := tree.history.repo.commit(claim.subject)):
+            is_ancestor = tree.history.repo.merge_base(found, tree.history.head) == found
+            evidence = Evidence(
+                f'"{tree.history.subject(found)[:100]}"', commit=short(found), root=tree.name
+            )
+            yield (
+                verified(evidence)
+                if is_ancestor
+                else unknown("a commit on another branch", evidence)
+            )
+            return
+    tree = inquiry.main
+    if not claim.offered:
+        return
+    if not _is_ours(claim.owner, tree) or inquiry.roots_named(claim.block):
+        yield unknown("it may be another project's")
+    elif not tree.history.exists or tree.history.repo.is_shallow:
+        yield unknown("the history is shallow" if tree.history.exists else "there is no history")
+    elif any(claim.subject in tree.text(path) for path in tree.words.candidates(claim.subject)):
+        yield unknown("the code pins it, so it is a dependency's")
+    else:
+        yield _not_in_history(claim, tree)
+
+
+def _is_ours(owner: str, tree: Tree) -> bool:
+    name = re.sub(r"\W", "_", owner.rpartition("/")[2].lower())
+    initials = "".join(word[0] for word in words_of(tree.snapshot.root.name))
+    return bool(_NAMES_NOBODY.fullmatch(owner)) or name in (*tree.project.names, initials)
+
+
+def _not_in_history(claim: CommitClaim, tree: Tree) -> Outcome:
+    history = tree.history
+    evidence = [seen(tree, "no commit in this clone starts with it")]
+    edits = []
+    if number := claim.pull_request:
+        search = ("-1", "--extended-regexp", rf"--grep=\(#{number}\)$|pull request #{number} ")
+        for merged in history.repo.log(*search, history.head):
+            evidence.append(changed(tree, f"#{number} was merged", merged))
+            edits.append(Edit(claim.start, claim.end, merged[: len(claim.subject)], safe=False))
+    message = f"Commit {claim.subject} is not in this history."
+    return refuted(Proof.CLOSED_SET, message, *evidence, edits=edits)
+
+
+JUDGES = {CommitClaim: commit}
