@@ -1,0 +1,5 @@
+import sys
+
+from skillcheck.cli import main
+
+sys.exit(main())

@@ -1,0 +1,55 @@
+"""The `skillcheck` command, and the one place where errors become exit statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from skillcheck.cli.arguments import build_parser
+from skillcheck.cli.console import complain
+from skillcheck.errors import SkillcheckError
+
+COULD_NOT_RUN = 2
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
+        # To an agent, 2 means "blocked", so this command must never fail with it.
+        return guarded(lambda: _hook(words[1:]), failure=1)
+    return guarded(lambda: _dispatch(words))
+
+
+def _dispatch(words: list[str]) -> int:
+    arguments = build_parser().parse_args(words)
+    from skillcheck.cli import commands
+
+    handlers = {"verify": commands.verify, "claims": commands.claims, "explain": commands.explain}
+    return handlers[arguments.command](arguments)
+
+
+def _hook(words: list[str]) -> int:
+    from skillcheck.cli import claude_code
+
+    if words != ["claude-code"]:
+        raise SkillcheckError("usage: skillcheck hook claude-code")
+    return claude_code.answer(sys.stdin.buffer.read())
+
+
+def guarded(action: Callable[[], int], failure: int = COULD_NOT_RUN) -> int:
+    try:
+        return action()
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except (SkillcheckError, OSError) as error:
+        complain(f"error: {error}")
+    except MemoryError:
+        complain("error: out of memory")
+    except Exception as error:
+        if os.environ.get("SKILLCHECK_DEBUG"):
+            raise
+        complain(f"internal error: {error!r}; please report it, with SKILLCHECK_DEBUG=1 set")
+    return failure

@@ -1,0 +1,112 @@
+"""The command line's grammar."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from skillcheck.report import FORMATS
+from skillcheck.version import __version__
+
+
+def _root(text: str) -> tuple[str, Path]:
+    name, _, folder = text.partition("=")
+    if not name.lstrip("$").isidentifier() or not folder:
+        raise argparse.ArgumentTypeError(f"expected NAME=DIR, got {text!r}")
+    return name.lstrip("$"), Path(folder).expanduser()
+
+
+def _rules(text: str) -> list[str]:
+    if rules := text.replace(",", " ").split():
+        return rules
+    raise argparse.ArgumentTypeError("expected at least one rule")
+
+
+def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="files, folders or globs (default: every instruction file)",
+    )
+    add("--format", choices=("auto", *formats), default="auto", help="how to print the result")
+    add("--output", type=Path, metavar="FILE", help="write the report to a file")
+    add("--repo", type=Path, metavar="DIR", help="the codebase, when the files live elsewhere")
+    add(
+        "--root",
+        type=_root,
+        action="append",
+        default=[],
+        metavar="NAME=DIR",
+        help="another tree that the files describe; repeatable",
+    )
+    state = parser.add_mutually_exclusive_group()
+    state.add_argument("--rev", metavar="REV", help="check a commit in place of the work tree")
+    state.add_argument("--staged", action="store_true", help="check the index")
+    state.add_argument(
+        "--tracked", action="store_true", help="leave out files that git does not track"
+    )
+    add(
+        "--select",
+        type=_rules,
+        action="extend",
+        default=[],
+        metavar="RULES",
+        help="run only these rules",
+    )
+    add(
+        "--ignore",
+        type=_rules,
+        action="extend",
+        default=[],
+        metavar="RULES",
+        help="leave out these rules",
+    )
+    add("--config", type=Path, metavar="FILE", help="read the settings from this file")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="skillcheck",
+        description="Check what CLAUDE.md, AGENTS.md and SKILL.md files say against the code and its history.",
+        epilog="Exit status: 0 clean, 1 findings, 2 could not run.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"skillcheck {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    verify = commands.add_parser(
+        "verify", help="report the claims that are false", allow_abbrev=False
+    )
+    _add_shared(verify, FORMATS)
+    add = verify.add_argument
+    add("--since", metavar="REV", help="only what broke since the merge base with REV")
+    add("--fix", action="store_true", help="apply the fixes that history proves")
+    add("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply guesses too")
+    add("--diff", action="store_true", help="show the fixes as a patch, and write nothing")
+    add(
+        "--fail-on",
+        choices=("error", "warning", "never"),
+        help="the least severity that gives exit status 1 (default: error)",
+    )
+    add("--baseline", type=Path, metavar="FILE", help="accept the findings listed in this file")
+    add("--write-baseline", action="store_true", help="accept all current findings")
+    add(
+        "--untrusted",
+        action="store_true",
+        help="do not let this change's settings add roots outside the repository",
+    )
+
+    claims = commands.add_parser(
+        "claims", help="list every claim with its verdict and evidence", allow_abbrev=False
+    )
+    _add_shared(claims, ("text", "json"))
+    claims.add_argument("--about", metavar="FILE_OR_NAME", help="only claims that depend on this")
+
+    explain = commands.add_parser("explain", help="describe a rule, or list them all")
+    explain.add_argument("rule", nargs="?", metavar="RULE")
+
+    hook = commands.add_parser("hook", help="answer a coding agent's hook")
+    hook.add_argument("agent", choices=("claude-code",))
+    return parser

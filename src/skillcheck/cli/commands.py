@@ -1,0 +1,142 @@
+"""What each subcommand does. Each returns the exit status."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from skillcheck import checks, fix, report
+from skillcheck.cli.console import complain, emit, is_terminal, progress, wants_colour
+from skillcheck.config import require_rules
+from skillcheck.engine import run
+from skillcheck.engine.request import Request
+from skillcheck.engine.workspace import inside
+from skillcheck.errors import SkillcheckError
+from skillcheck.model import CheckedClaim, Result, summarise
+from skillcheck.phrases import plural
+from skillcheck.report.wording import printable
+
+
+def _request(arguments: Namespace) -> Request:
+    return Request(
+        paths=tuple(arguments.paths),
+        repo=arguments.repo,
+        roots=dict(arguments.root),
+        rev=arguments.rev,
+        staged=arguments.staged,
+        tracked=arguments.tracked,
+        select=tuple(arguments.select),
+        ignore=tuple(arguments.ignore),
+        config=arguments.config,
+    )
+
+
+def verify_request(arguments: Namespace) -> Request:
+    if arguments.unsafe_fixes and not (arguments.fix or arguments.diff):
+        raise SkillcheckError("--unsafe-fixes needs --fix or --diff")
+    if arguments.fix and not arguments.diff and arguments.rev is not None:
+        raise SkillcheckError(
+            "--fix writes to the work tree, so it cannot go with --rev; try --diff"
+        )
+    if arguments.write_baseline and (
+        arguments.fix or arguments.diff or arguments.since is not None
+    ):
+        raise SkillcheckError("--write-baseline cannot go with --fix, --diff or --since")
+    return replace(
+        _request(arguments),
+        since=arguments.since,
+        fail_on=arguments.fail_on,
+        baseline=arguments.baseline,
+        write_baseline=arguments.write_baseline,
+        untrusted=arguments.untrusted,
+    )
+
+
+def plan_repair(request: Request, result: Result, *, unsafe: bool = False) -> fix.Repair:
+    return fix.plan_repair(
+        result, lambda contents: run(replace(request, overlay=contents)), unsafe=unsafe
+    )
+
+
+def verify(arguments: Namespace) -> int:
+    format_name = arguments.format
+    if format_name == "auto":
+        in_workflow = os.environ.get("GITHUB_ACTIONS") == "true" and arguments.output is None
+        format_name = "github" if in_workflow else "text"
+    with progress() as show:
+        request = replace(verify_request(arguments), progress=show)
+        result = run(request)
+        repair = fix.Repair(result)
+        if arguments.fix or arguments.diff or format_name == "markdown":
+            repair = plan_repair(request, result, unsafe=arguments.unsafe_fixes)
+    patch = fix.patch(repair)
+    done = f"{plural(repair.fixed, 'finding')} in {plural(len(repair.contents), 'file')}"
+    if arguments.diff:
+        is_shown = arguments.output is None and is_terminal(sys.stdout)
+        lines = patch.decode(errors="replace").splitlines() if is_shown else []
+        emit(
+            "".join(f"{printable(line)}\n" for line in lines) if is_shown else patch,
+            arguments.output,
+        )
+        complain(f"would fix {done}, and leave {len(repair.remaining.findings)}")
+        return int(result.failed)
+    if arguments.fix:
+        fix.write(repair)
+        result, patch = (
+            replace(repair.remaining, notes=(*repair.remaining.notes, f"fixed {done}")),
+            b"",
+        )
+    colour = wants_colour(arguments.output)
+    emit(
+        report.render(format_name, result, colour=colour, patch=patch.decode(errors="replace")),
+        arguments.output,
+    )
+    return int(result.failed)
+
+
+def claims(arguments: Namespace) -> int:
+    from skillcheck.report import json_report, text
+
+    with progress() as show:
+        result = run(replace(_request(arguments), detailed=True, progress=show))
+    if arguments.about is not None:
+        result = _about(result, arguments.about)
+    if arguments.format == "json":
+        emit(json_report.render_claims(result), arguments.output)
+    else:
+        emit(text.render_claims(result, colour=wants_colour(arguments.output)), arguments.output)
+    return 0
+
+
+def _about(result: Result, wanted: str) -> Result:
+    """The claims that name this file or name, or whose evidence lies in that file or folder."""
+    roots = {source.root for source in result._sources.values()}
+    from_here = (inside(root, Path(os.path.abspath(wanted))) for root in roots)
+    paths = {wanted.removeprefix("./").rstrip("/"), *filter(None, from_here)}
+    word = re.compile(rf"(?<![\w.-]){re.escape(wanted)}(?![\w-])|\.{re.escape(wanted)}$")
+
+    def depends(claim: CheckedClaim) -> bool:
+        files = (f"/{evidence.file}/" for evidence in claim.evidence if evidence.file)
+        is_in_file = any(
+            file.startswith(f"/{path}/") or file.endswith(f"/{path}/")
+            for file in files
+            for path in paths
+        )
+        return is_in_file or bool(word.search(claim.subject))
+
+    kept = tuple(filter(depends, result.claims))
+    summary = summarise(len({claim.file for claim in kept}), kept)
+    return replace(result, claims=kept, summary=summary)
+
+
+def explain(arguments: Namespace) -> int:
+    if arguments.rule is None:
+        emit("".join(f"{rule:20}{checks.summary(rule)}\n" for rule in checks.RULES))
+    else:
+        require_rules("explain", [arguments.rule], checks.RULES)
+        emit(f"{arguments.rule}: {checks.documentation(arguments.rule)}\n")
+    return 0

@@ -1,0 +1,67 @@
+"""The GitHub Action's one run: annotations, a step summary, SARIF and outputs.
+
+action.sh passes the options of `skillcheck verify`; `--output` names the SARIF file.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from skillcheck import fix, report
+from skillcheck.cli import guarded
+from skillcheck.cli.arguments import build_parser
+from skillcheck.cli.commands import plan_repair, verify_request
+from skillcheck.cli.console import emit
+from skillcheck.engine import run
+from skillcheck.errors import SkillcheckError
+from skillcheck.report.github import escape
+from skillcheck.report.wording import printable
+
+
+def _append(variable: str, text: str) -> None:
+    if path := os.environ.get(variable):
+        with open(path, "ab") as file:
+            file.write(text.encode("utf-8", "replace"))
+
+
+def _check(words: list[str]) -> int:
+    arguments = build_parser().parse_args(["verify", *words])
+    request = verify_request(arguments)
+    sarif: Path | None = arguments.output
+    if sarif and not sarif.is_absolute() and Path(os.path.abspath(sarif)) != sarif.resolve():
+        raise SkillcheckError(f"the SARIF file {sarif} would be written through a link")
+    result = run(request)
+    caveats = filter(None, os.environ.get("SKILLCHECK_CAVEATS", "").split("\n"))
+    result = replace(result, notes=(*caveats, *result.notes))
+    patch = fix.patch(plan_repair(request, result)).decode(errors="replace")
+    emit(report.render("github", result))
+    _append("GITHUB_STEP_SUMMARY", report.render("markdown", result, patch=patch))
+    if sarif:
+        emit(report.render("sarif", result), sarif)
+    levels = Counter(finding.severity for finding in result.findings)
+    outputs = {
+        "findings": len(result.findings),
+        "errors": levels["error"],
+        "warnings": levels["warning"],
+        "verified": result.summary.verified,
+        "unknown": result.summary.unknown,
+        "sarif-file": printable(str(sarif.absolute())) if sarif else "",
+    }
+    _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
+    return int(result.failed)
+
+
+def _annotated(words: list[str]) -> int:
+    try:
+        return _check(words)
+    except SkillcheckError as error:
+        emit(f"::error title=skillcheck could not run::{escape(printable(str(error)))}\n")
+        raise
+
+
+if __name__ == "__main__":
+    sys.exit(guarded(lambda: _annotated(sys.argv[1:])))

@@ -1,0 +1,85 @@
+"""The file of accepted findings with which an old repository adopts the tool."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillcheck.config import Settings, read_named_file
+from skillcheck.encoding import decode
+from skillcheck.engine.examination import Key, key_of
+from skillcheck.engine.request import Request
+from skillcheck.engine.workspace import Workspace, inside
+from skillcheck.errors import SkillcheckError, Unreadable
+from skillcheck.files import write_atomically
+
+DEFAULT_NAME = "skillcheck-baseline.json"
+FORMAT = "skillcheck-baseline"
+VERSION = 1
+_FIELDS = ("file", "rule", "subject")
+
+
+@dataclass(frozen=True)
+class Baseline:
+    path: Path
+    entries: frozenset[Key]
+
+    def write(self, entries: set[Key]) -> None:
+        """One sorted entry a line, so that the file diffs and merges well."""
+        rows = ",\n".join(
+            f"    {json.dumps(dict(zip(_FIELDS, e, strict=True)))}" for e in sorted(entries)
+        )
+        head = f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n  "findings": [\n'
+        write_atomically(self.path, f"{head}{rows}{chr(10) * bool(rows)}  ]\n}}\n".encode())
+
+
+def open_baseline(request: Request, workspace: Workspace) -> Baseline | None:
+    home, settings = workspace.home, workspace.settings
+    own = (
+        inside(home.root, request.baseline.absolute())
+        if request.baseline and request.untrusted
+        else None
+    )
+    if request.baseline and own is None:
+        is_new = request.write_baseline and not request.baseline.exists()
+        entries = (
+            frozenset() if is_new else _parse(request.baseline, read_named_file(request.baseline))
+        )
+        return Baseline(request.baseline, entries)
+    name = own or settings.baseline or DEFAULT_NAME
+    settings = settings if name == settings.baseline else Settings()
+    path = (settings.folder or home.root) / name
+    if not request.write_baseline:
+        is_expected = own or settings.baseline or name in home.files
+        return Baseline(path, _parse(path, settings.read(home, name))) if is_expected else None
+    real = Path(os.path.realpath(path))
+    if settings.folder is None and (
+        not real.is_relative_to(home.root) or ".git" in real.relative_to(home.root).parts
+    ):
+        raise SkillcheckError(f"the baseline {name} is outside the repository")
+    return Baseline(real, _parse(path, read_named_file(real)) if real.exists() else frozenset())
+
+
+def _parse(path: Path, data: bytes) -> frozenset[Key]:
+    try:
+        content = json.loads(decode(data).text)
+    except (ValueError, Unreadable, RecursionError) as error:
+        raise SkillcheckError(f"the baseline {path} is not valid JSON: {error}") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise SkillcheckError(f"{path} is not a skillcheck baseline")
+    if content.get("version") != VERSION:
+        raise SkillcheckError(
+            f"the baseline {path} has version {content.get('version')!r}, which needs a newer skillcheck"
+        )
+    entries = content.get("findings")
+    if not isinstance(entries, list) or not all(map(_is_entry, entries)):
+        raise SkillcheckError(
+            f"in the baseline {path}, each of findings needs a file, a rule and a subject"
+        )
+    return frozenset(key_of(*(entry[name] for name in _FIELDS)) for entry in entries)
+
+
+def _is_entry(entry: object) -> bool:
+    return isinstance(entry, dict) and all(isinstance(entry.get(name), str) for name in _FIELDS)

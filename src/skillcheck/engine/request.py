@@ -1,0 +1,35 @@
+"""What a run is asked to do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillcheck.model import FailOn
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    paths: tuple[str, ...] = ()
+    repo: Path | None = None
+    roots: Mapping[str, Path] = field(default_factory=dict)
+    rev: str | None = None
+    staged: bool = False
+    tracked: bool = False
+    since: str | None = None
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    fail_on: FailOn | None = None
+    baseline: Path | None = None
+    write_baseline: bool = False
+    config: Path | None = None
+    # The tree is a stranger's, so its settings may not point outside it.
+    untrusted: bool = False
+    # Look up each name's definition, and trace passages that have no pin.
+    detailed: bool = False
+    # With `since`, only the effects of the change to this file.
+    changed_file: Path | None = None
+    # Documents as a fix would leave them, read in place of those in the tree.
+    overlay: Mapping[str, bytes] = field(default_factory=dict)
+    progress: Callable[[str], None] = lambda _: None

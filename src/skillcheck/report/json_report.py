@@ -1,0 +1,80 @@
+"""The JSON report. Its keys are spelt out here, so that no refactoring can change them."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from skillcheck.model import CheckedClaim, Evidence, Finding, Result
+
+VERSION = 1
+
+
+def dump(value: Any) -> str:
+    """ASCII only, and with nothing that a CI runner would take for a command."""
+    return json.dumps(value, indent=2).replace("##[", "##\\u005b") + "\n"
+
+
+def render(result: Result) -> str:
+    findings = [_finding(finding) for finding in result.findings]
+    return dump({"version": VERSION, "findings": findings, **_totals(result)})
+
+
+def render_claims(result: Result) -> str:
+    claims = [_claim(claim) for claim in result.claims]
+    return dump({"version": VERSION, "claims": claims, **_totals(result)})
+
+
+def _totals(result: Result) -> dict[str, Any]:
+    summary = result.summary
+    return {
+        "summary": {
+            "files": summary.files,
+            "claims": summary.claims,
+            "verified": summary.verified,
+            "refuted": summary.refuted,
+            "unknown": summary.unknown,
+        },
+        "notes": list(result.notes),
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    fix = finding.fix
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "file": finding.file,
+        "line": finding.line,
+        "column": finding.column,
+        "end_line": finding.end_line,
+        "end_column": finding.end_column,
+        "subject": finding.subject,
+        "message": finding.message,
+        "also": [{"line": place.line, "column": place.column} for place in finding.also],
+        "evidence": [_evidence(evidence) for evidence in finding.evidence],
+        "fix": {"safe": fix.safe, "replacement": fix.replacement} if fix else None,
+    }
+
+
+def _claim(claim: CheckedClaim) -> dict[str, Any]:
+    return {
+        "rule": claim.rule,
+        "file": claim.file,
+        "line": claim.line,
+        "column": claim.column,
+        "subject": claim.subject,
+        "verdict": claim.verdict,
+        "reason": claim.reason,
+        "evidence": [_evidence(evidence) for evidence in claim.evidence],
+    }
+
+
+def _evidence(evidence: Evidence) -> dict[str, Any]:
+    return {
+        "note": evidence.note,
+        "file": evidence.file,
+        "line": evidence.line,
+        "commit": evidence.commit,
+        **({"root": evidence.root} if evidence.root else {}),
+    }

@@ -1,0 +1,102 @@
+"""What a person reads in a terminal."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from skillcheck.model import Finding, Result
+from skillcheck.report.wording import counts, describe, details, printable, tally
+
+_STYLES = {
+    "error": "1;31",
+    "refuted": "1;31",
+    "warning": "1;33",
+    "unknown": "33",
+    "note": "1;36",
+    "verified": "32",
+    "frame": "1;34",
+    "strong": "1",
+}
+_EXCERPT = 100
+
+
+@dataclass(frozen=True)
+class Painter:
+    colour: bool
+
+    def __call__(self, style: str, text: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour else text
+
+
+def render(result: Result, *, colour: bool = False) -> str:
+    paint = Painter(colour)
+    texts = {
+        path: source.text.split("\n") for path, source in result._sources.items() if result.findings
+    }
+    lines = [line for f in result.findings for line in _finding(f, texts.get(f.file), paint)]
+    lines += _notes(result, paint)
+    if result.summary.files:
+        lines.append(f"{counts(result)} (skillcheck claims lists them)")
+        style = "error" if result.failed else "warning" if result.findings else "verified"
+        lines.append(paint(style, tally(result)))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _notes(result: Result, paint: Painter) -> list[str]:
+    return [f"{paint('note', 'note')}: {printable(note)}" for note in result.notes]
+
+
+def _finding(finding: Finding, text: list[str] | None, paint: Painter) -> Iterator[str]:
+    margin = " " * max(3, len(str(finding.line)))
+    title = paint(finding.severity, f"{finding.severity}[{finding.rule}]")
+    yield f"{title}: {paint('strong', printable(finding.message))}"
+    yield f"{margin[1:]}{paint('frame', '-->')} {printable(finding.file)}:{finding.line}:{finding.column}"
+    if text is not None:
+        line = printable(f" {text[finding.line - 1]}")[1:]
+        end = finding.end_column - 1 if finding.end_line == finding.line else len(line)
+        before, subject, after = _excerpt(line, finding.column - 1, end)
+        carets = paint(finding.severity, "^" * max(1, _width(subject)))
+        yield margin + paint("frame", "|")
+        yield f"{paint('frame', f'{finding.line:>{len(margin)}}|')} {before}{subject}{after}".rstrip()
+        yield f"{margin}{paint('frame', '|')} {' ' * _width(before)}{carets}"
+    for detail in details(finding):
+        yield f"{margin}{paint('frame', '=')} {printable(detail)}"
+    yield ""
+
+
+def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
+    """A long line is cut to what stands around the subject."""
+    before, subject, after = line[:start], line[start:end][: 2 * _EXCERPT], line[end:]
+    room = max(20, _EXCERPT - len(subject))
+    left = max(room // 2, room - len(after))
+    before = before if len(before) <= left else f"...{before[3 - left :]}"
+    right = room - len(before)
+    return before, subject, after if len(after) <= right else f"{after[: max(0, right - 3)]}..."
+
+
+def _width(text: str) -> int:
+    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
+
+
+def render_claims(result: Result, *, colour: bool = False) -> str:
+    paint = Painter(colour)
+    lines = []
+    for file, claims in groupby(result.claims, key=lambda claim: claim.file):
+        lines.append(paint("strong", printable(file)))
+        for claim in claims:
+            place, verdict = (
+                f"{claim.line}:{claim.column}",
+                paint(claim.verdict, f"{claim.verdict:8}"),
+            )
+            reason = f": {printable(claim.reason)}" if claim.reason else ""
+            lines.append(
+                f"  {place:8} {verdict} {printable(claim.subject[:120])} [{claim.rule}]{reason}"
+            )
+            lines += [f"{'':20}= {printable(describe(evidence))}" for evidence in claim.evidence]
+        lines.append("")
+    lines += [*_notes(result, paint), counts(result)]
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,63 @@
+"""Phrases and escapes that the formats share."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from skillcheck.model import Evidence, Finding, Result
+from skillcheck.phrases import plural
+
+# Control characters, the marks that reorder text, and bytes that were no character at all.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def printable(text: str) -> str:
+    """One line that no terminal or CI runner takes for a command. Its length stays the same."""
+    text = _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n" else "\ufffd", text)
+    return re.sub(r"^(\s*)::", r"\1∶:", text).replace("##[", "#♯[")
+
+
+def describe(evidence: Evidence) -> str:
+    place = f"${evidence.root}/" if evidence.root and evidence.file else ""
+    if evidence.file:
+        place += f"{evidence.file}:{evidence.line}: " if evidence.line else f"{evidence.file}: "
+    commit = (
+        f" ({' '.join(filter(None, [evidence.root, evidence.commit]))})" if evidence.commit else ""
+    )
+    return place + evidence.note + commit
+
+
+def details(finding: Finding) -> list[str]:
+    """The proof, the other places and the fix: a line each."""
+    lines = [describe(evidence) for evidence in finding.evidence]
+    if finding.also:
+        numbers = list(dict.fromkeys(str(place.line) for place in finding.also))
+        more = f" and {len(numbers) - 8} more" if numbers[8:] else ""
+        lines.append(f"also at line{'s' * (len(numbers) > 1)} {', '.join(numbers[:8])}{more}")
+    if finding.fix:
+        option = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
+        lines.append(f"{option} writes {finding.fix.replacement}")
+    return lines
+
+
+def explanation(finding: Finding) -> str:
+    return "\n".join(map(printable, [finding.message, *details(finding)]))
+
+
+def counts(result: Result) -> str:
+    summary = result.summary
+    return (
+        f"{plural(summary.claims, 'claim')} in {plural(summary.files, 'file')}: "
+        f"{summary.verified} verified, {summary.refuted} refuted, {summary.unknown} unknown"
+    )
+
+
+def tally(result: Result) -> str:
+    levels = Counter(finding.severity for finding in result.findings)
+    found = [
+        plural(levels[level], level) for level in ("error", "warning", "note") if levels[level]
+    ]
+    return ", ".join(found) or "no findings"
