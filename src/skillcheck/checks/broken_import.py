@@ -27,6 +27,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
 from skillcheck.inquiry.python import explain_missing, label, resolve
 from skillcheck.instructions.claims import Claim, DottedClaim, ImportClaim, IncludeClaim, Token
+from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.phrases import closest, listed
 
 
@@ -93,7 +94,7 @@ def _judge(
 
 def _cpp_member(claim: DottedClaim, tree: Tree) -> Iterator[Outcome]:
     owner, name = (part.text for part in claim.parts[-2:])
-    if claim.parts[0].text in tree.packs["external.modules"] or len(owner) < 4:
+    if claim.parts[0].text in tree.packs["external.modules"] or not is_distinctive(owner):
         return
     classes = list(islice(tree.definitions(owner), 6))
     if not 0 < len(classes) < 6 or any(

@@ -106,6 +106,8 @@ def value_set(claim: SetClaim, inquiry: Inquiry) -> Iterator[Outcome]:
                 yield verified(seen(tree, f"in {definition.name}", file.path, definition.line))
                 return
         related = [entry for entry in sets if entry[3] & stated]
+        # A function that answers the question outranks a variable that some script keeps.
+        related = [entry for entry in related if entry[1].kind == "function"] or related
         is_elsewhere = any(
             stated == values
             for file, *_ in related
@@ -163,7 +165,10 @@ def _settings(claim: SettingClaim, tree: Tree) -> tuple[str, list[Setting]]:
         is_other = re.search(r"commit|subject|markdown|docstring|comment", claim.tools)
         return "The line length", [] if is_other else project.line_lengths()
     if claim.setting == "oldest-python":
-        return "The oldest supported Python", project.oldest_pythons()
+        # Asking developers for a newer Python than users need is no contradiction.
+        floors = project.oldest_pythons()
+        is_stricter = any(int(floor.value[2:]) < int(claim.subject[2:]) for floor in floors)
+        return "The oldest supported Python", [] if is_stricter else floors
     if claim.setting == "newest-python":
         newest = sorted(project.listed_pythons(), key=lambda listing: int(listing.value[2:]))
         return "The newest listed Python", newest[-1:]

@@ -9,7 +9,9 @@ from difflib import SequenceMatcher
 from skillcheck.codebase.source import SourceFile
 
 _WORD = re.compile(r"[A-Za-z]{2,}")
-_VALUE = re.compile(r"\{[^{}\n]*\}|<[^<>\n]*>|%\w|\\[nt]|'[^' \n]*'|\w*[\d_]\w*")
+_VALUE = re.compile(
+    r"^\w*(?:Error|Warning|Exception):|\{[^{}\n]*\}|<[^<>\n]*>|%\w|\\[nt]|'[^' \n]*'|\w*[\d_]\w*"
+)
 _STRING = re.compile(rb'"((?:[^"\\\n]|\\.){12,400})"')
 _REACH = 400
 
@@ -52,7 +54,7 @@ class Message:
             return False
         # Fields become §, and the seams between adjacent literals vanish.
         code = re.sub(
-            r"\{[^{}\n]{0,60}\}|%[-\d.]*[a-z]|\$\w+|\"\s*(?:<<|[+,])[^\"]{1,80}(?:<<|[+,])\s*\"",
+            r"\{[^{}\n\"; ]{0,60}\}|%[-\d.]*[a-z]|\$\w+|\"\s*(?:<<|[+,])[^\"]{1,80}(?:<<|[+,])\s*\"",
             " § ",
             code,
         )
@@ -80,8 +82,10 @@ class Message:
 
     def reworded_in(self, file: SourceFile) -> tuple[int, str] | None:
         """A literal that shares most of a long message's words, in order."""
-        for found in _STRING.finditer(file.code) if len(self.words) >= 6 else ():
+        for found in _STRING.finditer(file.code) if len(self.words) >= 7 else ():
             text = found[1].decode(errors="replace")
-            if SequenceMatcher(None, self.words, _WORD.findall(text)).ratio() >= 0.8:
+            matcher = SequenceMatcher(None, self.words, Message.quoted(text).words)
+            # Words that are only added may be a prefix that the logger puts there.
+            if matcher.ratio() >= 0.8 and any(op[0] == "replace" for op in matcher.get_opcodes()):
                 return file.line_at(found.start()), text
         return None

@@ -53,7 +53,9 @@ class Namespaces:
     def _sibling(self, name: str, kind: str) -> Sibling | None:
         for place in islice(self.tree.mentions(name), _SAMPLE):
             is_macro = bool(re.search(rb"#[ \t]*define[ \t]+$", place.before))
-            is_kind = is_macro if kind == "macro" else place.reads_environment()
+            # A helper with any name may do the reading: setting("ACME_DEBUG").
+            is_read = place.reads_environment() or bool(re.search(rb"\w\([\"']$", place.before))
+            is_kind = is_macro if kind == "macro" else is_read
             if is_kind and not place.file.is_comment(place.offset):
                 return Sibling(name, place)
         return None
@@ -124,6 +126,8 @@ class Namespaces:
                 continue
             theirs = words_of(other)
             is_respelt = "".join(theirs) in (squeezed, f"{squeezed}s", squeezed.removesuffix("s"))
-            shortened = (theirs[:at] + theirs[at + 1 :] for at in range(1, len(theirs) - 1))
+            shortened = (
+                theirs[:at] + theirs[at + 1 :] for at in range(1, len(theirs) - (len(words) < 4))
+            )
             if is_respelt or (len(theirs) == len(words) + 1 and words in shortened):
                 yield other

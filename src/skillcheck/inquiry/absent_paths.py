@@ -65,15 +65,41 @@ def _judge_one(claim: PathClaim, path: str, inquiry: Inquiry) -> Outcome:
         if outcome := _by_history(claim, place, inquiry):
             return outcome
     for place in readings:
-        for candidate in place.candidates:
-            if reason := place.tree.absences.reason(candidate):
-                return unknown(reason)
+        if reason := _why_rightly_absent(place):
+            return unknown(reason)
+    if outcome := next(filter(None, map(_as_module_or_package, readings)), None):
+        return outcome
     if missing := [name for name in inquiry.roots_named(claim.block) if name not in inquiry.roots]:
         return unknown(NOT_GIVEN + missing[0])
     for place in readings if not claim.loose else ():
         if not place.tentative and (outcome := _by_folder(claim, place, inquiry)):
             return outcome
     return unknown(UNPLACED)
+
+
+def _why_rightly_absent(place: Place) -> str | None:
+    absences = place.tree.absences
+    for base in place.bases:
+        # Where `.claude/*` is ignored, any path would be, if it were read from there.
+        is_open = not place.anchored and base and absences.is_ignored(f"{base}/anything")
+        for candidate in () if is_open else replace(place, bases=(base,)).candidates:
+            if reason := absences.reason(candidate):
+                return reason
+    return None
+
+
+def _as_module_or_package(place: Place) -> Outcome | None:
+    """`a/b.py` where `a/b/` is a package, and `a/b/` where `a/b.py` is a module."""
+    is_folder = place.rest.endswith("/")
+    for path in place.candidates if "/" in place.suffix and not place.tentative else ():
+        other = f"{path}.py" if is_folder else f"{path.removesuffix('.py')}/__init__.py"
+        is_package = f"{posixpath.dirname(path)}/__init__.py" in place.tree.paths.files
+        if is_package and other in place.tree.paths.files:
+            message = (
+                f"{path} is {'a module, not a folder' if is_folder else 'a package, not a file'}."
+            )
+            return refuted(Proof.NEAR_MISS, message, seen(place.tree, "found", other))
+    return None
 
 
 def _by_history(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | None:

@@ -123,7 +123,11 @@ def _removed(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict | No
         return None
     origin = inquiry.origin(claim, tree, name) or tree.history.head
     owner = inquiry.once(_owner_then, tree, origin, name)
-    if owner is None:
+    definition = owner.definition() if owner else None
+    # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
+    if owner is None or (
+        claim.loose and definition and definition.kind in ("variable", "parameter")
+    ):
         return None
     removal = trace_removal(tree.history, origin, owner.file.path, name)
     then = f"{owner.file.path}:{owner.line} had it at {short(origin)}"
@@ -171,7 +175,9 @@ def _family(tree: Tree, name: str, kinds: list[Kind]) -> tuple[Kind, str, list[S
             break
         for kind in kinds:
             siblings = tree.namespaces.siblings(prefix, "macro" if kind == "macro" else "variable")
-            if len(siblings) >= 2:
+            if len(siblings) >= 2 and (
+                kind == "macro" or any(s.place.reads_environment() for s in siblings)
+            ):
                 return kind, prefix, siblings
     return None
 
@@ -220,13 +226,20 @@ def _by_near_miss(claim: NameClaim, tree: Tree, kind: Kind) -> NameVerdict | Non
         return None
     for other in islice(tree.namespaces.near_misses(name), 10):
         is_respelt = "".join(words_of(other)) == "".join(words_of(name))
+        is_cut_short = other.startswith(f"{name}_")
+        if is_cut_short and not (claim.qualifier and claim.role == "call"):
+            continue
         # Prose writes snake_case for a camelCase local; a two-word name has many longer cousins.
         if ("_" in name.strip("_")) != (
             "_" in other.strip("_")
         ) or name.isupper() != other.isupper():
             continue
-        if not is_respelt and (
-            claim.loose or (claim.role == "plain" and not name[0].isupper()) or name.isupper()
+        if other.lower() == name.lower() and not name[0].isupper():
+            continue
+        if (
+            not is_respelt
+            and not is_cut_short
+            and (claim.loose or (claim.role == "plain" and not name[0].isupper()) or name.isupper())
         ):
             continue
         for file, definition in islice(tree.definitions(other), 5):

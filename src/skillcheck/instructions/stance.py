@@ -31,15 +31,17 @@ _DENIES_PREVIOUS = re.compile(
 )
 _UNWANTED_BEFORE = re.compile(
     r"(?:\b(?:not|never|avoid|without|instead of|rather than|unlike|formerly|previously|was"
-    r"|old|former|replaces?|renamed from|moved from|no longer)|n't)"
-    rf"(?: (?:use|call|set|add|create|import|write|pass|run|named?|called|in|an?|the|any))*{LIST}$"
+    r"|old|former|replaces?|no longer|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
+    rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called|in|an?|the|any))*{LIST}$"
 )
 _PAST = re.compile(
-    r"\b(?:used to|previously|formerly|originally|historically|at the time"
+    r"\b(?:used to (?:be|have|live|exist)|previously|formerly|originally|historically|at the time"
     r"|(?:older|earlier) (?:[\w-]+ )?(?:versions?|revisions?|docs|notes|releases?))\b"
 )
 _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
-_FOREIGN_AFTER = re.compile(rf"^{LIST}{_NOUN}\(?(?:(?:in|from|on|of) (?:the )?)?upstream")
+_FOREIGN_AFTER = re.compile(
+    rf"^{LIST}{_NOUN}\(?(?:(?:(?:in|from|on|of) (?:the )?)?upstream|in (?:that|their) (?:repo|project))"
+)
 _EXAMPLE_BEFORE = re.compile(
     r"(?:\be\.g\b|\b(?:for example|for instance|such as|like|say|examples?|suppose|imagine)\b)"
 )
@@ -61,7 +63,10 @@ _LABELS = (
     (Stance.ABSENT, r"^\W*(?:old|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌"),
     (Stance.FOREIGN, r"^\W*upstream\b"),
     (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
-    (Stance.PLANNED, r"\bto (?:be )?(?:create|add|build|built|generate)|\bcreate\b|\bnew files?\b"),
+    (
+        Stance.PLANNED,
+        r"\bto (?:be )?(?:create|add|build|built|generate)|\bcreate\b.*:$|\bnew files?\b",
+    ),
     (Stance.EXAMPLE, r"\b(?:hypothetical|examples?|sample|template)\b"),
 )
 _LABEL_CUES = [(stance, re.compile(pattern)) for stance, pattern in _LABELS]

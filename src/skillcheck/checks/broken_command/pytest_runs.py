@@ -45,9 +45,10 @@ def _node(
     ):
         name = next(name for name in names if name.text == found.name)
         message = f"{label(found.container)} has no {found.name}."
-        yield refuted(
-            Proof.CLOSED_SET, message, *explain_missing(inquiry, claim, tree, found), at=name
-        )
+        evidence = explain_missing(inquiry, claim, tree, found)
+        # Examples make up test names freely, so only history counts against an example.
+        proof = Proof.HISTORY if evidence[-1] else Proof.NAMESPACE
+        yield refuted(proof, message, *evidence, at=name)
     elif isinstance(found, Missing | Open):
         yield unknown(found.reason if isinstance(found, Open) else "a placeholder", at=names[-1])
     else:

@@ -169,14 +169,10 @@ def _click(tree: Tree, module: Module, entry: str | None) -> Interface | Open:
     is_plain = all(
         re.match(r"click\.|\w+\.(?:command|group)\(", d) and "cls=" not in d for d in decorators
     )
-    if (
-        len(roots) != 1
-        or not is_plain
-        or b"add_command(" in module.file.code
-        or _is_extended(tree, roots[0])
-    ):
+    added = [_added_name(parsed, call, commands) for call in calls if call.method == "add_command"]
+    if len(roots) != 1 or not is_plain or not all(added) or _is_extended(tree, roots[0]):
         return Open("the script's commands are put together at run time")
-    interface = Interface(module.file.path, roots[0].line)
+    interface = Interface(module.file.path, roots[0].line, subcommands=set(added) or None)
     for call in calls:
         if call.method == "version_option":
             interface.declare("--version", Option(first_line(call.node), takes_value=False))
@@ -204,6 +200,13 @@ def _click(tree: Tree, module: Module, entry: str | None) -> Interface | Open:
                     *([named[1]] if named[1] else implied),
                 }
     return interface
+
+
+def _added_name(parsed: Parsed, call: _Call, commands: list[Symbol]) -> str:
+    """The name in `group.add_command(own_command, "name")`; empty for any other form."""
+    is_own = call.positional and any(c.name == parsed.text(call.positional[0]) for c in commands)
+    names = _strings(parsed, call.positional[1:]) if is_own else None
+    return names[0] if names else ""
 
 
 def _is_extended(tree: Tree, group: Symbol) -> bool:

@@ -281,8 +281,17 @@ class Modules:
         )
         if targets:
             target, count = targets.most_common(1)[0]
-            return self.resolve(target.split(".")) if count * 3 >= targets.total() * 2 else NOT_OURS
+            if count * 3 >= targets.total() * 2:
+                return self._installed(target.split("."))
         return NOT_OURS
+
+    def _installed(self, parts: list[str]) -> Lookup:
+        """A build may link a package from elsewhere in the tree into one of our own."""
+        found = self.resolve(parts)
+        if isinstance(found, Module | Symbol) or found is NOT_OURS:
+            return found
+        namesakes = self.tree.paths.ending_in(f"{parts[-1]}/__init__.py")
+        return (len(namesakes) == 1 and self.at(posixpath.dirname(namesakes[0]))) or found
 
     def only_definition(self, name: str) -> Symbol | None:
         """The function or class of this name, if there is one alone, at the top of a module."""

@@ -26,10 +26,15 @@ _NAME_THEN_FILE: tuple[tuple[Relation, re.Pattern[str]], ...] = (
             r"(?:(?:function|class|macro|helper|method|kernel|constant|fixture)s? )?\(?(?:in|from)"
         ),
     ),
-    ("beside", re.compile(r"\((?:see)?|[—–]|at")),
+    ("beside", re.compile(r"\((?:see)?|[—–]|at|(?:(?:is|are) )?[\w-]+ (?:in|from)")),
 )
 _FILE_THEN_NAME: tuple[tuple[Relation, re.Pattern[str]], ...] = (
-    ("in", re.compile(r"(?:defines|declares|exports|provides|contains)(?: the)?:?")),
+    (
+        "in",
+        re.compile(
+            r"(?:\([^()]*\) )?(?:defines|declares|exports|provides|contains)(?: the|[\w' ]{0,30}[:—])?"
+        ),
+    ),
     ("beside", re.compile(r"[:(—–-]|'s|(?:uses|has|calls|reads)(?: the)?")),
 )
 _HOLDS_LIST = re.compile(r"(?:defined|declared|lives?) in$")

@@ -16,13 +16,16 @@ from skillcheck.instructions.claims import (
 from skillcheck.instructions.extract.reading import Reading
 
 _EXPANSION = re.compile(r"\$\{?([A-Za-z_]\w*)")
+# Printing a variable to see that it is set does not make it the example's own.
+_ECHO = re.compile(r"\becho .*")
+_PLACEHOLDER = re.compile(r"(?<=[/_])<([a-z]\w*)>|<([a-z]\w*)>(?=[._/])")
 _CREATE = re.compile(r"\b(?:create|new file)\b[^.\n]{0,40}$", re.IGNORECASE)
 
 
 def extract(reading: Reading) -> None:
     plain = reading.document.plain
     names = reading.of_kind(NameClaim)
-    expanded = set(_EXPANSION.findall(plain))
+    expanded = set(_EXPANSION.findall(_ECHO.sub("", plain)))
     assigned = {claim.name.text for claim in names if plain.startswith("=", claim.name.end)}
     defined = reading.defined | (expanded & assigned)
     planned = [claim for claim in reading.of_kind(PathClaim) if claim.stance is Stance.PLANNED]
@@ -31,6 +34,8 @@ def extract(reading: Reading) -> None:
     topics = {
         _stem(c.path) for c in planned if _CREATE.search(plain[max(0, c.start - 60) : c.start])
     }
+
+    placeholders = {"".join(found) for found in _PLACEHOLDER.findall(plain)}
 
     def is_topic(text: str) -> bool:
         """A tutorial that creates scale.cu goes on to test_scale.py and gen_scale_module."""
@@ -44,7 +49,10 @@ def extract(reading: Reading) -> None:
         if claim.stance not in (Stance.STATED, Stance.EXAMPLE):
             continue
         if isinstance(claim, PathClaim):
-            if posixpath.basename(claim.path) in planned_files or is_topic(claim.path):
+            name = posixpath.basename(claim.path)
+            # Beside test_<op>.py, test_op.py is the same template without its brackets.
+            is_template = not placeholders.isdisjoint(re.split(r"[._]", name))
+            if name in planned_files or is_template or is_topic(claim.path):
                 claim.stance = Stance.PLANNED
         elif isinstance(claim, NameClaim | LocationClaim | DottedClaim | ImportClaim):
             name = _name_of(claim)

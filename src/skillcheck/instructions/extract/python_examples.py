@@ -189,7 +189,7 @@ class _Example:
         if self.mention:
             sentence = self.mention.sentence
             is_listed = not self.mention.before and _SIGNATURE_HEADER.search(sentence.header)
-            claim.signature = bool(is_listed) and node.start_byte == 0
+            claim.signature = bool(is_listed) and node.start_byte == sentence.column == 0
         claim.complete = is_whole and (self.mention is None or claim.signature)
         self.reading.calls.setdefault(self.block, []).append(claim)
         if claim.complete or claim.keywords:

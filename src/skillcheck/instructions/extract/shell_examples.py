@@ -13,6 +13,7 @@ from skillcheck.instructions.extract.names import add_name
 from skillcheck.instructions.extract.paths import add_path
 from skillcheck.instructions.extract.reading import Reading
 from skillcheck.instructions.shapes import has_file_type, path_shape
+from skillcheck.instructions.stance import block_stance
 from skillcheck.syntax import Parsed, descendants
 
 if TYPE_CHECKING:
@@ -103,10 +104,12 @@ class _Script:
             return Token(text[1:-1], start + 1)
         return Token(text, start)
 
-    def stance(self, offset: int) -> Stance:
+    def stance(self, offset: int, *, is_real: bool = False) -> Stance:
         if self.mention:
             return self.reading.stance(self.mention)
-        return self.reading.fenced_stance(self.block, offset)
+        # A file or test under "Example" may well be made up; a variable or page id is real.
+        stance = self.reading.fenced_stance(self.block, offset)
+        return block_stance(self.block) if stance is Stance.STATED and not is_real else stance
 
     def read(self) -> str:
         """Returns the folder that the script ends in."""
@@ -140,7 +143,8 @@ class _Script:
 
     def _add_variable(self, name: Token) -> None:
         if name.text.isupper():
-            add_name(self.reading, self.block, name, self.stance(name.start)).role = "variable"
+            stance = self.stance(name.start, is_real=True)
+            add_name(self.reading, self.block, name, stance).role = "variable"
 
     def _read_command(self, node: Node) -> None:
         program = node.child_by_field_name("name")
@@ -157,6 +161,8 @@ class _Script:
             block=self.block, start=words[0].start, end=words[-1].end, words=tuple(words)
         )
         claim.folder, claim.stance = self.folder, self.stance(claim.start)
+        if claim.stance is Stance.PLANNED:  # what it makes is planned, but how it is run is not
+            claim.stance = Stance.EXAMPLE
         self.reading.add(claim)
         script = script_of(words)
         for before, word in zip([words[0], *words], words, strict=False):
@@ -166,7 +172,7 @@ class _Script:
                 self._read_argument(word, made=words[0].text in _MAKERS or before.text == "-o")
                 if script and before.text[0] != "-" and PAGE_ID.fullmatch(word.text):
                     page = PageClaim(block=self.block, start=word.start, end=word.end)
-                    self.reading.add(page).stance = claim.stance
+                    self.reading.add(page).stance = self.stance(word.start, is_real=True)
 
     def _unwrap(self, words: list[Token]) -> list[Token]:
         """Drops `sudo`, `env A=1`, `uv run` and their like."""
