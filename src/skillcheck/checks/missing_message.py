@@ -51,7 +51,7 @@ def _candidates(tree: Tree, quoted: Message) -> Iterator[SourceFile]:
     seen_paths = set()
     for words in quoted.anchors:
         needles = [word.encode() for word in words]
-        files = (tree.file(path) for path in tree.words.candidates_for_all(words))
+        files = (tree.file(path) for path in tree.words.candidates(*words))
         for file in islice(
             (f for f in files if all(needle in f.data for needle in needles)), _MOST_FILES
         ):
@@ -66,7 +66,7 @@ def _by_history(
     history = tree.history
     origin = inquiry.origin(claim, tree)
     for words in quoted.anchors if origin else ():
-        for old in history.changed_files_with(origin or "", *words)[:_MOST_FILES]:
+        for old in history.files_that_lost(origin or "", *words)[:_MOST_FILES]:
             # A test may quote a library's message, and losing that says nothing of the library.
             line = (
                 quoted.line_in(old) if "test" not in old.path and tree.is_code(old.path) else None

@@ -54,7 +54,7 @@ def page(claim: PageClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     elif len(family) >= 2:
         words = re.findall(r"\w+", name)
         in_code = any(
-            name.encode() in tree.file(path).data for path in tree.words.candidates_for_all(words)
+            name.encode() in tree.file(path).data for path in tree.words.candidates(*words)
         )
         if (
             in_code

@@ -81,9 +81,11 @@ def _edits(claim: CitationClaim, lines: _Lines, safe: bool) -> list[Edit]:
 
 
 def _follow(mapping: LineMap, cited: _Lines) -> tuple[_Lines | None, bool]:
-    """Where the lines are now, and whether both ends are unchanged. None if all are gone."""
+    """Where the lines are now, and whether both ends are certain. None if all are gone."""
     first, last = mapping[cited.first], mapping[cited.last]
-    is_exact = first is not None and last is not None
+    # A line that was edited in place, among as many lines as before, has not lost its place.
+    hunks = [mapping.hunk(line) for line in (cited.first, cited.last) if mapping[line] is None]
+    is_exact = all(len(old) == len(new) <= _NEAR for old, new in hunks)
     if first is None:
         old, new = mapping.hunk(cited.first)
         if not new and cited.last < old.stop:

@@ -67,7 +67,7 @@ class Namespaces:
             builder = self._builder(prefix, is_prefix=True)
             if builder and self._has_piece(rest):
                 return builder
-            builder = self._builder(f"_{rest}", is_prefix=False)
+            builder = self._builder(f"_{rest}", is_prefix=False) if len(rest) > 2 else None
             if builder and self._has_piece(prefix[:-1]):
                 return builder
         return self._upper_cased(name) if name.isupper() else None

@@ -6,11 +6,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from skillcheck.codebase.source import WORD_BYTES
 
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
 _BLOCK_BYTES = 256 << 10
+_RECENT_WORDS = 1_000_000
 
 
 def words_in(data: bytes) -> list[bytes]:
@@ -31,6 +33,10 @@ class _Block:
     vocabulary: bytes
 
 
+def _joined(words: Iterable[bytes]) -> bytes:
+    return b"\n%s\n" % b"\n".join(words)
+
+
 class WordIndex:
     """Files are scanned in the order given, so put the likeliest first."""
 
@@ -43,7 +49,10 @@ class WordIndex:
         self._scanned = 0
         self._blocks: list[_Block] = []
         self._postings: dict[bytes, list[_Block]] = defaultdict(list)
-        self._searches: dict[bytes, list[str]] = {}
+        # All words so far: the latest as a set, and the earlier ones packed to bound memory.
+        self._recent: set[bytes] = set()
+        self._packed: list[bytes] = []
+        self._by_prefix: dict[str, list[str]] = {}
 
     def _scan_next_block(self) -> bool:
         first, size = self._scanned, 0
@@ -55,10 +64,14 @@ class WordIndex:
             self._scanned += 1
         if self._scanned == first:
             return False
-        block = _Block(self._paths[first : self._scanned], b"\n%s\n" % b"\n".join(words))
+        block = _Block(self._paths[first : self._scanned], _joined(words))
         self._blocks.append(block)
         for word in words & self._expected:
             self._postings[word].append(block)
+        if len(self._recent) > _RECENT_WORDS:
+            self._packed.append(_joined(self._recent))
+            self._recent.clear()
+        self._recent |= words
         return True
 
     def _each(self, blocks: list[_Block]) -> Iterator[_Block]:
@@ -69,37 +82,38 @@ class WordIndex:
                 yield blocks[index]
                 index += 1
 
-    def candidates(self, name: str) -> Iterator[str]:
-        """A superset of the files that hold this word."""
-        word = name.encode("utf-8", "replace")
-        if word in self._expected:
-            blocks = self._each(self._postings[word])
-        else:
-            line = b"\n%s\n" % word
-            blocks = (block for block in self._each(self._blocks) if line in block.vocabulary)
-        return (path for block in blocks for path in block.paths)
+    @cached_property
+    def _vocabulary(self) -> list[bytes]:
+        while self._scan_next_block():
+            pass
+        return [*self._packed, _joined(self._recent)]
 
-    def candidates_for_all(self, names: Sequence[str]) -> Iterator[str]:
+    def _blocks_with(self, word: bytes) -> Iterator[_Block]:
+        if word in self._expected:
+            return self._each(self._postings[word])
+        line = _joined([word])
+        is_scanned = self._scanned == len(self._paths)
+        if is_scanned and word not in self._recent and not any(line in p for p in self._packed):
+            return iter(())
+        return (block for block in self._each(self._blocks) if line in block.vocabulary)
+
+    def candidates(self, *names: str) -> Iterator[str]:
         """A superset of the files that hold every one of these words."""
-        lines = [b"\n%s\n" % name.encode() for name in sorted(names, key=len, reverse=True)]
-        for block in self._each(self._blocks):
-            if all(line in block.vocabulary for line in lines):
+        words = sorted((name.encode("utf-8", "replace") for name in names), key=len, reverse=True)
+        others = [_joined([word]) for word in words[1:]]
+        for block in self._blocks_with(words[0]) if words else ():
+            if all(line in block.vocabulary for line in others):
                 yield from block.paths
 
     def starting_with(self, prefix: str) -> list[str]:
-        return self._search(rb"\n(%s\w*)" % re.escape(prefix.encode()))
+        if prefix not in self._by_prefix:
+            find = re.compile(rb"\n(%s\w*)" % re.escape(prefix.encode())).findall
+            found = {word for words in self._vocabulary for word in find(words)}
+            self._by_prefix[prefix] = sorted(word.decode() for word in found)
+        return self._by_prefix[prefix]
 
     def ending_with(self, suffix: str) -> list[str]:
-        ending = b"%s\n" % suffix.encode()
-        found = set()
-        for block in self._each(self._blocks):
-            for piece in block.vocabulary.split(ending)[:-1]:
-                found.add((piece.rpartition(b"\n")[2] + ending[:-1]).decode())
-        return sorted(found)
-
-    def _search(self, pattern: bytes) -> list[str]:
-        if pattern not in self._searches:
-            find = re.compile(pattern).findall
-            found = {word for block in self._each(self._blocks) for word in find(block.vocabulary)}
-            self._searches[pattern] = sorted(word.decode() for word in found)
-        return self._searches[pattern]
+        pieces = (
+            p for words in self._vocabulary for p in words.split(b"%s\n" % suffix.encode())[:-1]
+        )
+        return sorted({piece.rpartition(b"\n")[2].decode() + suffix for piece in pieces})

@@ -35,7 +35,7 @@ _PROOFS_THAT_COUNT: dict[Stance, Collection[Proof]] = {
     Stance.EXAMPLE: {Proof.HISTORY, Proof.CLOSED_SET, Proof.NEAR_MISS},
     Stance.PLANNED: {Proof.HISTORY},
     Stance.FOREIGN: {Proof.HISTORY},
-    Stance.LOCAL: (),
+    Stance.LOCAL: {Proof.HISTORY},
     Stance.ABSENT: (),
 }
 _ANOTHER_PROJECT = "in text about another project"

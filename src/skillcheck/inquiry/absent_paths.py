@@ -209,7 +209,7 @@ def _is_written_by_code(tree: Tree, path: str) -> bool:
         return False
     ending = b"" if "." in name else b"[\"'/]"
     literal = re.compile(rb"[\"'/ ]" + re.escape(name.encode("utf-8", "replace")) + ending)
-    files = (tree.file(candidate) for candidate in tree.words.candidates_for_all(words))
+    files = (tree.file(candidate) for candidate in tree.words.candidates(*words))
     return any(
         not file.is_comment(found.start() + 1)
         for file in files

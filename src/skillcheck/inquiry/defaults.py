@@ -62,7 +62,7 @@ def _is_near(claim: DefaultClaim, file: SourceFile) -> bool:
 
 def _of_option(inquiry: Inquiry, claim: DefaultClaim) -> list[Default]:
     tree, found = inquiry.main, []
-    for path in tree.words.candidates_for_all(re.findall(r"[A-Za-z0-9_]+", claim.name)):
+    for path in tree.words.candidates(*re.findall(r"[A-Za-z0-9_]+", claim.name)):
         file = tree.file(path)
         if claim.name.encode() in file.data and _is_near(claim, file):
             interface = interface_of(tree, file)

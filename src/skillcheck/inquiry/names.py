@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -14,7 +15,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.inquiry.places import NOT_GIVEN
-from skillcheck.instructions.claims import Claim, NameClaim
+from skillcheck.instructions.claims import Claim, NameClaim, Stance
 from skillcheck.model import Edit, Evidence
 from skillcheck.phrases import closest, listed, short
 
@@ -39,13 +40,19 @@ def judge_name(inquiry: Inquiry, claim: NameClaim) -> NameVerdict:
     for tree in trees:
         if found := inquiry.once(_witness, tree, name):
             return NameVerdict(kind if found.kind == "symbol" else found.kind, found.outcome)
-    if excuse := why_absent(inquiry, claim, name, claim.qualifier):
-        return NameVerdict(kind, excuse)
+    if external := _external(inquiry, name, claim.qualifier):
+        return NameVerdict(kind, external)
     subjects = inquiry.subjects(claim.block)
     for tree in subjects:
         with inquiry.asking_history():
-            if removed := _removed(inquiry, claim, tree):
+            removed = _removed(inquiry, claim, tree)
+            # A name that is now built from parts has no successor; a renamed one has.
+            if removed and (removed.outcome.edits or not why_absent(inquiry, claim, name)):
                 return removed
+    if claim.stance not in (Stance.STATED, Stance.EXAMPLE):
+        return NameVerdict(kind, unknown(claim.stance.value))
+    if excuse := why_absent(inquiry, claim, name):
+        return NameVerdict(kind, excuse)
     if missing := [root for root in inquiry.roots_named(claim.block) if root not in inquiry.roots]:
         return NameVerdict(kind, unknown(NOT_GIVEN + missing[0]))
     owner = inquiry.packs.prefix_owner(name)
@@ -78,14 +85,18 @@ def _kind_at(use: Occurrence) -> Kind:
     return "variable" if use.reads_environment() else "symbol"
 
 
-def why_absent(inquiry: Inquiry, claim: Claim, name: str, qualifier: str = "") -> Outcome | None:
-    """A good reason for a name to be nowhere in the code as a whole word."""
+def _external(inquiry: Inquiry, name: str, qualifier: str = "") -> Outcome | None:
     packs, main = inquiry.packs, inquiry.main
     owner = packs["external.names"].get(name) or packs["agents.variables"].get(name)
     if not owner and qualifier and qualifier not in main.project.names:
         owner = packs["external.modules"].get(qualifier)
-    if owner:
-        return unknown(f"belongs to {owner}")
+    return unknown(f"belongs to {owner}") if owner else None
+
+
+def why_absent(inquiry: Inquiry, claim: Claim, name: str) -> Outcome | None:
+    """A good reason for a name to be nowhere in the code as a whole word."""
+    if external := _external(inquiry, name):
+        return external
     for tree in inquiry.subjects(claim.block):
         if builder := inquiry.once(_builder, tree, name):
             return unknown(
@@ -105,15 +116,14 @@ def _owning_use(file: SourceFile, name: str) -> Occurrence | None:
     for use in islice(file.uses(name), 50):
         definition = use.definition()
         is_local = definition and definition.kind == "variable" and definition.scope == "()"
-        if use.reads_environment() or (definition and not is_local):
+        is_constant = name.isupper() and re.search(rb"[A-Z] = [\"']$", use.before)
+        if use.reads_environment() or is_constant or (definition and not is_local):
             return use
     return None
 
 
 def _owner_then(_: Inquiry, tree: Tree, commit: str, name: str) -> Occurrence | None:
-    files = sorted(
-        tree.history.changed_files_with(commit, name), key=lambda file: "test" in file.path
-    )
+    files = sorted(tree.history.files_that_lost(commit, name), key=lambda file: "test" in file.path)
     return next(filter(None, (_owning_use(file, name) for file in files[:30])), None)
 
 
@@ -123,10 +133,16 @@ def _removed(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict | No
         return None
     origin = inquiry.origin(claim, tree, name) or tree.history.head
     owner = inquiry.once(_owner_then, tree, origin, name)
+    if owner is None and not claim.loose and claim.stance is not Stance.LOCAL:
+        # The line may be older than the name's definition, or newer than its removal.
+        for origin in (tree.history.head, tree.history.recent_commit):
+            if owner := inquiry.once(_owner_then, tree, origin, name):
+                break
     definition = owner.definition() if owner else None
     # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
+    is_example = claim.loose or claim.stance is not Stance.STATED
     if owner is None or (
-        claim.loose and definition and definition.kind in ("variable", "parameter")
+        is_example and definition and definition.kind in ("variable", "parameter")
     ):
         return None
     removal = trace_removal(tree.history, origin, owner.file.path, name)
@@ -160,7 +176,7 @@ def never_there(inquiry: Inquiry, claim: Claim, tree: Tree, name: str) -> Eviden
     with inquiry.asking_history():
         origin = inquiry.origin(claim, tree, name)
         if origin and not tree.history.is_cut_off(origin):
-            files = tree.history.changed_files_with(origin, name)
+            files = tree.history.files_that_lost(origin, name)
             if not any(file.has(name) for file in files):
                 note = "it was not there either when this line was written"
                 return Evidence(note, commit=short(origin), root=tree.name)
@@ -234,7 +250,7 @@ def _by_near_miss(claim: NameClaim, tree: Tree, kind: Kind) -> NameVerdict | Non
             "_" in other.strip("_")
         ) or name.isupper() != other.isupper():
             continue
-        if other.lower() == name.lower() and not name[0].isupper():
+        if other.lower().strip("_") == name.lower() != name and not name[0].isupper():
             continue
         if (
             not is_respelt

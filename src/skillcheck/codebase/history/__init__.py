@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from skillcheck.codebase.tree import Tree
 
 _MOVES = 10
+_RECENT = 10
 _SURE_SIMILARITY = 70
 
 
@@ -42,6 +44,7 @@ class History:
         self._facts: dict[str, tuple[int, list[str], str]] = {}
         self._old_files: dict[tuple[str, str], SourceFile] = {}
         self._blob_words: dict[str, frozenset[bytes]] = {}
+        self._lost: dict[str, dict[bytes, set[str]]] = {}
         self._maps: dict[tuple[SourceFile, SourceFile], LineMap] = {}
         self._deletions: dict[str, str | None] = {}
 
@@ -126,28 +129,39 @@ class History:
             blob = self._blob_at(commit, path)
         return self._old_file(path, blob) if blob else None
 
-    def changed_files_with(self, commit: str, *names: str) -> list[SourceFile]:
-        """The files at a commit that held all these words, of those that have changed since."""
-        tree, wanted = self.tree, {name.encode() for name in names}
-        found = []
-        for change in self.changes_since(commit).values():
-            if (
-                change.old is None
-                or not tree.is_evidence(change.path)
-                or _is_bulk_data(change.path)
-            ):
-                continue
-            if change.old not in self._blob_words:
-                try:
-                    data = source_bytes(self.repo.blob(change.old)) or b""
-                except Unreadable:
-                    if tree.is_code(change.path):
-                        raise
-                    data = b""
-                self._blob_words[change.old] = tree.expected.intersection(words_in(data))
-            if wanted <= self._blob_words[change.old]:
-                found.append(self._old_file(change.path, change.old))
-        return found
+    def files_that_lost(self, commit: str, *names: str) -> list[SourceFile]:
+        """The files at a commit that held all these words in lines that are gone since."""
+        if commit not in self._lost:
+            lost = self._lost[commit] = defaultdict(set)
+            try:
+                for change in self.changes_since(commit).values():
+                    for word in self._words_on_lost_lines(change):
+                        lost[word].add(change.path)
+            except Unreadable:
+                del self._lost[commit]
+                raise
+        paths = set.intersection(*(self._lost[commit].get(name.encode(), set()) for name in names))
+        return [file for path in sorted(paths) if (file := self.file_at(commit, path))]
+
+    def _words_on_lost_lines(self, change: FileChange) -> frozenset[bytes]:
+        tree = self.tree
+        if change.old is None or not tree.is_evidence(change.path) or _is_bulk_data(change.path):
+            return frozenset()
+        if change.old not in self._blob_words:
+            try:
+                lines = set((source_bytes(self.repo.blob(change.old)) or b"").split(b"\n"))
+            except Unreadable:
+                if tree.is_code(change.path):
+                    raise
+                lines = set()
+            lines.difference_update(tree.file(change.path).data.split(b"\n"))
+            self._blob_words[change.old] = tree.expected.intersection(words_in(b" ".join(lines)))
+        return self._blob_words[change.old]
+
+    @cached_property
+    def recent_commit(self) -> str:
+        """A commit a little while back, for what came after a line was written and went again."""
+        return self.repo.log("--first-parent", f"-{_RECENT}", self.head)[-1]
 
     def line_map(self, old: SourceFile, new: SourceFile) -> LineMap:
         """Indentation is left out: a line that was only indented is the same line."""

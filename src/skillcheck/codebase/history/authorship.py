@@ -49,15 +49,6 @@ class Authorship:
             at = self._earlier_line(written, self._read(version), blamed.line, token)
         return found
 
-    def first_commit(self, path: str) -> str | None:
-        """The oldest commit that still has a line in the document."""
-        version = _Version(self.history.head, self.history.committed_name(path))
-        if not self._read(version):
-            return None
-        self._blame(version, 1)
-        births = {blamed.commit for blamed in self._blames[version] if blamed.previous is None}
-        return min(births) if births else None
-
     def _read(self, version: _Version) -> list[str]:
         if version not in self._lines:
             data = self.history.bytes_at(version.commit, version.path)

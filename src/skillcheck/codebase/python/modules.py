@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,6 +46,7 @@ BOUND = Open("bound to something that the code does not spell out")
 _NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:\.|(?:tests?|examples?|docs?|scripts|tools|benchmarks?)(?:/|$))"
 )
+_IMPORT_AS = re.compile(rb"import ([\w.]+) as (\w+)")
 _DEEPEST = 40
 
 
@@ -269,20 +270,25 @@ class Modules:
             )
         return self._aliases[name]
 
+    @cached_property
+    def _import_aliases(self) -> dict[bytes, Counter[bytes]]:
+        """For each `import ... as name` in the code, how often each target occurs."""
+        found: dict[bytes, Counter[bytes]] = defaultdict(Counter)
+        for path in self.tree.paths.files:
+            data = self.tree.file(path).data if path.endswith(".py") else b""
+            for alias in _IMPORT_AS.finditer(data):
+                lead = (
+                    data[max(0, alias.start() - 200) : alias.start()].rpartition(b"\n")[2].split()
+                )
+                source = lead[1:2] if lead[:1] == [b"from"] else []
+                found[alias[2]][b".".join([*source, alias[1]])] += 1
+        return found
+
     def _alias(self, name: str) -> Lookup:
-        pattern = re.compile(rb"(?:from ([\w.]+) )?import ([\w.]+) as $")
-        imports = (
-            pattern.search(use.before)
-            for use in islice(self.tree.mentions(name), 3000)
-            if use.before.endswith(b" as ")
-        )
-        targets = Counter(
-            b".".join(filter(None, found.groups())).decode() for found in imports if found
-        )
-        if targets:
-            target, count = targets.most_common(1)[0]
-            if count * 3 >= targets.total() * 2:
-                return self._installed(target.split("."))
+        targets = self._import_aliases.get(name.encode(), Counter())
+        for target, count in targets.most_common(1):
+            if count * 3 >= targets.total() * 2 and not target.startswith(b"."):
+                return self._installed(target.decode(errors="replace").split("."))
         return NOT_OURS
 
     def _installed(self, parts: list[str]) -> Lookup:

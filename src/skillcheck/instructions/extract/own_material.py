@@ -6,6 +6,7 @@ import posixpath
 import re
 
 from skillcheck.instructions.claims import (
+    Claim,
     DottedClaim,
     ImportClaim,
     LocationClaim,
@@ -65,11 +66,19 @@ def extract(reading: Reading) -> None:
                 or (isinstance(claim, ImportClaim) and is_topic(claim.module.text))
             ):
                 claim.stance = Stance.PLANNED
+    reading.claims[:] = [claim for claim in reading.claims if not _is_own_use(claim)]
     for calls in (reading.of_kind(DottedClaim), *reading.calls.values()):
         for call in calls:
             call.imported = reading.imports.get(call.parts[0].text)
     for claim in names:
         claim.qualifier = reading.imports.get(claim.qualifier, claim.qualifier).partition(".")[0]
+
+
+def _is_own_use(claim: Claim) -> bool:
+    """Prose may name a real function that an example shows; the example's uses of it are its own."""
+    return claim.stance is Stance.LOCAL and (
+        claim.block.kind == "fence" or not isinstance(claim, NameClaim)
+    )
 
 
 def _stem(path: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from skillcheck.instructions.claims import PathClaim, Stance, Token
+from skillcheck.instructions.claims import CommandClaim, PathClaim, Stance, Token
 from skillcheck.instructions.document import Block, Mention
 from skillcheck.instructions.extract.reading import Reading
 from skillcheck.instructions.shapes import TEMPLATE, has_file_type, is_stand_in, path_shape
@@ -16,7 +16,8 @@ ROOT_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?(?=/|$)")
 _BRANCH = re.compile(r"([ \t│|]*)(?:[├└]─+|[|`+\\]--+)[ \t]*([^\s#]+)")
 _TREE_ROOT = re.compile(r"[ \t]*([^\s│|#]+)[ \t]*(?:#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s(.*)", re.MULTILINE)
-_PATH_WORD = re.compile(r"(?<![^\s(`\"'])[\w.-]+(?:/[\w.-]+)+\.\w+(?![^\s)`\"',.:])")
+_LINE = re.compile(r"(.+)")
+_PATH_WORD = re.compile(r"(?<![^\s(`\"'])[\w.=-]+(?:/[\w.=-]+)*\.\w+(?![^\s)`\"',.:])")
 
 
 def extract(reading: Reading) -> None:
@@ -30,8 +31,10 @@ def extract(reading: Reading) -> None:
             is_quoted = bool(shape.ranges) or " " in path
             block, stance = mention.sentence.block, reading.stance(mention)
             add_path(reading, block, shape.path, stance, loose=is_quoted or not is_plain)
+    commands = {claim.block for claim in reading.of_kind(CommandClaim)}
     for block in reading.document.blocks:
-        if block.kind == "fence" and not _read_tree(reading, block):
+        is_read = block in commands and not block.label
+        if block.kind == "fence" and not is_read and not _read_tree(reading, block):
             _read_comments(reading, block)
 
 
@@ -92,7 +95,8 @@ def _read_tree(reading: Reading, fence: Block) -> bool:
 
 
 def _read_comments(reading: Reading, fence: Block) -> None:
-    for comment in _COMMENT.finditer(fence.text):
+    """In plain text, any line may name a file; in code, only a comment."""
+    for comment in (_LINE if fence.label in ("", "text") else _COMMENT).finditer(fence.text):
         for word in _PATH_WORD.finditer(comment[1][:1000]):
             if has_file_type(word[0], reading.packs):
                 token = Token(word[0], fence.start + comment.start(1) + word.start())

@@ -20,6 +20,7 @@ LANGUAGES = ("python", "py", "python3", "pycon")
 
 _IMPORT = re.compile(r"^\s*(?:from [\w.]+ import |import [\w.]+(?: as \w+)?$)", re.MULTILINE)
 _PROMPT = re.compile(r"^[ \t]*>>>", re.MULTILINE)
+_ENVIRONMENT = re.compile(rb"(?:environ(?:\.\w+)?|getenv)[(\[]$")
 _ELISION = re.compile(r"\.\.\.|…|#")
 _SIGNATURE_HEADER = re.compile(r"function|signature|method|\bapi\b")
 _BINDING_FIELDS = {
@@ -72,7 +73,9 @@ class _Example:
     def read(self) -> None:
         kinds = ("import_statement", "import_from_statement", "parameters", "lambda_parameters")
         nodes = list(
-            descendants(self.code.root, *kinds, *_BINDING_FIELDS, "call", "attribute", "decorator")
+            descendants(
+                self.code.root, *kinds, *_BINDING_FIELDS, "call", "attribute", "decorator", "string"
+            )
         )
         for node in nodes:
             if node.type.startswith("import"):
@@ -91,8 +94,21 @@ class _Example:
                 self._read_call(node)
             elif self.mention is None and node.type == "attribute" and node.id not in inner:
                 self._read_use(node, "plain")
+            elif node.type == "string" and self.mention is None:
+                self._read_string(node)
             elif node.type == "decorator" and node.named_children[0].type == "identifier":
                 self._read_use(node.named_children[0], "decorator")
+
+    def _read_string(self, node: Node) -> None:
+        text = self.code.text(node)[1:-1]
+        if text.isupper() and text.isidentifier():
+            before = self.code.source[max(0, node.start_byte - 20) : node.start_byte]
+            is_variable = bool(_ENVIRONMENT.search(before))
+            name = Token(text, self.start + node.start_byte + 1)
+            claim = add_name(
+                self.reading, self.block, name, self.stance(node), loose=not is_variable
+            )
+            claim.role = "variable" if is_variable else "plain"
 
     def _read_binding(self, node: Node) -> None:
         if node.type.endswith("parameters"):

@@ -136,7 +136,7 @@ class _Script:
         is_exported = (
             parent == "declaration_command" and self.code.text(node.parent)[:6] == "export"
         )
-        if parent == "command" or is_exported:
+        if parent == "command" or is_exported or parent == "variable_assignments":
             self._add_variable(name)
         else:
             self.reading.defined.add(name.text)
@@ -222,6 +222,8 @@ class _Script:
         shape = path_shape(word.text, word.start, packs)
         if shape is None or not shape.path.text or shape.ranges:
             return
+        for member in shape.members:
+            add_name(self.reading, self.block, member, self.stance(word.start), loose=True)
         is_source = shape.path.text.rpartition(".")[2] in packs["files.code"]
         stance = Stance.PLANNED if made else self.stance(word.start)
         add_path(
