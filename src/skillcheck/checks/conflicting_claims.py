@@ -21,6 +21,7 @@ from skillcheck.codebase import literals
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.defaults import defaults_of
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted
+from skillcheck.inquiry.places import find_files
 from skillcheck.instructions.claims import DefaultClaim, DenialClaim, NameClaim, RowClaim
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.shapes import is_distinctive
@@ -60,7 +61,10 @@ def default(claim: DefaultClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 
 
 def row(claim: RowClaim, inquiry: Inquiry) -> Iterator[Outcome]:
-    if claim.block.text.split() != claim.twin.text.split():
+    is_real = find_files(
+        inquiry, claim.block, f"{claim.subject.rstrip('/')}/**", None
+    ) or find_files(inquiry, claim.block, claim.subject, None)
+    if is_real and claim.block.text.split() != claim.twin.text.split():
         message = f"The table has two different rows for {claim.subject}."
         yield _conflict(message, "the other row", claim.document, claim.twin.start)
 

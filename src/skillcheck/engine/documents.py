@@ -21,6 +21,8 @@ from skillcheck.model import Source
 from skillcheck.packs import Packs
 from skillcheck.snapshot import Snapshot, WorkTree, walk
 
+DANGLING = "it is a link that leads to no file of the repository"
+
 
 @dataclass
 class Documents:
@@ -93,7 +95,7 @@ def read_documents(
         try:
             real = snapshot.real_path(path)
             if real is None or real not in snapshot.files:
-                raise Unreadable("it is a link that leads to no file of the repository")
+                raise Unreadable(DANGLING)
             if (
                 real in documents.sources
                 or real in documents.unreadable

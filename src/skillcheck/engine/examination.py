@@ -9,7 +9,7 @@ from typing import cast
 
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import expected_words
-from skillcheck.engine.documents import Documents
+from skillcheck.engine.documents import DANGLING, Documents
 from skillcheck.engine.ignores import apply_ignores
 from skillcheck.engine.judging import Judged, judge_document
 from skillcheck.engine.request import Request
@@ -92,7 +92,7 @@ class Examination:
         for path, line, what, reason in (*whole, *parts):
             yield Finding(
                 rule="unreadable-file",
-                severity="error" if what == "file" else "warning",
+                severity="error" if what == "file" and reason != DANGLING else "warning",
                 file=path,
                 line=line,
                 column=1,

@@ -13,7 +13,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.inquiry.places import NOT_GIVEN, Place, places
-from skillcheck.instructions.claims import PathClaim
+from skillcheck.instructions.claims import PathClaim, Stance
 from skillcheck.model import Edit
 from skillcheck.phrases import closest, listed
 
@@ -187,7 +187,7 @@ def _by_folder(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | No
                 seen(tree, "found", other),
                 edits=edits,
             )
-    for candidate in place.candidates:
+    for candidate in place.candidates if claim.stance is Stance.STATED else ():
         above = list(parents(candidate))
         known = next(folder for folder in above if folder in tree.paths.folders)
         if above.index(known) >= max(depth, 1):

@@ -21,6 +21,7 @@ from skillcheck.phrases import closest, listed, short
 
 Kind = Literal["symbol", "macro", "variable"]
 
+_IMPORTED = re.compile(rb"\n[ \t]*(?:import|from) (\w*)(?:\.[\w.]*| import [\w, ]*)?$")
 _LACKS = {"symbol": "is not defined", "macro": "is not defined", "variable": "is read nowhere"}
 
 
@@ -221,8 +222,10 @@ def _by_namespace(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict
         *_leftovers(tree, name),
         never_there(inquiry, claim, tree, name) if name == claim.name.text else None,
     ]
+    # A dependency may read variables of a family that does not bear the project's name.
+    is_shared = kind == "variable" and not tree.project.is_named_in(name)
     message = f"{claim.name.text} {_LACKS[kind]}."
-    return NameVerdict(kind, refuted(Proof.NAMESPACE, message, *evidence))
+    return NameVerdict(kind, refuted(Proof.NAMESPACE, message, *evidence, doubtful=is_shared))
 
 
 def _belongs_to_a_dependency(tree: Tree, name: str) -> bool:
@@ -231,16 +234,20 @@ def _belongs_to_a_dependency(tree: Tree, name: str) -> bool:
     if tree.project.is_named_in(name):
         return False
     is_submodule = any(path.lower().endswith(owner) for path in tree.absences.submodules)
-    return is_submodule or any(
-        use.before.endswith((b"import ", b"from ")) for use in islice(tree.uses(owner), 500)
+    imports = (_IMPORTED.search(use.before) for use in islice(tree.uses(owner), 500))
+    is_imported = any(
+        found and not tree.modules.top_level(found[1].decode() or owner) for found in imports
     )
+    return is_submodule or is_imported or owner in tree.packs["external.modules"]
 
 
 def _by_near_miss(claim: NameClaim, tree: Tree, kind: Kind) -> NameVerdict | None:
     name = claim.name.text
     if claim.loose and not (claim.qualifier and claim.role == "call"):
         return None
-    for other in islice(tree.namespaces.near_misses(name), 10):
+    for other in sorted(tree.namespaces.near_misses(name), key=lambda other: (len(other), other))[
+        :10
+    ]:
         is_respelt = "".join(words_of(other)) == "".join(words_of(name))
         is_cut_short = other.startswith(f"{name}_")
         if is_cut_short and not (claim.qualifier and claim.role == "call"):

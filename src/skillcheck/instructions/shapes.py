@@ -113,6 +113,6 @@ def is_distinctive(name: str) -> bool:
 
 def is_stand_in(text: str) -> bool:
     """Whether a name or path is made up for the sake of an example, like `my_kernel.py`."""
-    if _STAND_IN.search(text) or _STAND_IN_CAMEL.search(text):
+    if re.fullmatch("[A-Z]", text) or _STAND_IN.search(text) or _STAND_IN_CAMEL.search(text):
         return True
     return not text.isupper() and bool(_STAND_IN_CAPITALS.search(text))

@@ -34,11 +34,13 @@ _UNWANTED_BEFORE = re.compile(
     r"|old|former|replaces?|no longer|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
     rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called|in|an?|the|any))*{LIST}$"
 )
+_RENAMES = re.compile(r"\b(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §")
 _PAST = re.compile(
     r"\b(?:used to (?:be|have|live|exist)|previously|formerly|originally|historically|at the time"
     r"|(?:older|earlier) (?:[\w-]+ )?(?:versions?|revisions?|docs|notes|releases?))\b"
 )
 _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
+_ANOTHER_BRANCH = re.compile(r"\b(?:from|on) (?:the )?branch §")
 _FOREIGN_AFTER = re.compile(
     rf"^{LIST}{_NOUN}\(?(?:(?:(?:in|from|on|of) (?:the )?)?upstream|in (?:that|their) (?:repo|project))"
 )
@@ -51,7 +53,7 @@ _WRITTEN_BEFORE = re.compile(
     r"|add|put|plac|new\b|scaffold|install|download|clon|log)\w{0,4}\b[^;]{0,70}$|(?:→|->)$"
 )
 _DEFINED_BEFORE = re.compile(
-    rf"\b(?:create|define|implement|introduce|add an?|new|name it|named|called)\b ?{_NOUN}{LIST}$"
+    rf"\b(?:create|define|implement|introduce|add an?|new|write|spell|name it|named|called)\b ?{_NOUN}{LIST}$"
 )
 _PLANNED_AFTER = re.compile(
     rf"^{LIST}{_NOUN}(?:\((?:new|create|generated|planned|optional)"
@@ -60,7 +62,10 @@ _PLANNED_AFTER = re.compile(
 _FUTURE = re.compile(r"\b(?:will be|would|planned|proposed|not yet|to be (?:added|created)|todo)\b")
 
 _LABELS = (
-    (Stance.ABSENT, r"^\W*(?:old|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌"),
+    (
+        Stance.ABSENT,
+        r"^\W*(?:old|original|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌",
+    ),
     (Stance.FOREIGN, r"^\W*upstream\b"),
     (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
     (
@@ -69,6 +74,7 @@ _LABELS = (
     ),
     (Stance.EXAMPLE, r"\b(?:hypothetical|examples?|sample|template)\b"),
 )
+_SAMPLE_FILE = re.compile(r"(?:example|template)s?(?:/|\.md$)", re.IGNORECASE)
 _LABEL_CUES = [(stance, re.compile(pattern)) for stance, pattern in _LABELS]
 _WRONG_WAY = re.compile(
     r"(?:#|//)\W*(?:wrong|bad|incorrect|don't|do not|avoid|before|old)\b|❌|✗", re.I
@@ -93,12 +99,18 @@ def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = Fa
     near = before[-120:]
     if _DENIED_BEFORE.search(near) or _DENIED_AFTER.match(after):
         return Stance.ABSENT
+    if _RENAMES.search(f"{near[-20:]}¤{after[:8]}"):
+        return Stance.ABSENT
     if _UNWANTED_BEFORE.search(near) or _PAST.search(before) or _PAST.search(after[:30]):
         return Stance.ABSENT
     around = _label_stance(sentence.header) or block_stance(sentence.block)
     if around is Stance.ABSENT:
         return around
-    if _FOREIGN_BEFORE.search(near) or _FOREIGN_AFTER.match(after):
+    if (
+        _ANOTHER_BRANCH.search(f"{before} § {after}")
+        or _FOREIGN_BEFORE.search(near)
+        or _FOREIGN_AFTER.match(after)
+    ):
         return Stance.FOREIGN
     made = _WRITTEN_BEFORE if is_path else _DEFINED_BEFORE
     if made.search(near) or _PLANNED_AFTER.match(after) or _FUTURE.search(f"{before} {after}"):
@@ -135,7 +147,9 @@ def block_stance(block: Block) -> Stance:
             return stance
     if any(_HYPOTHETICAL.search(sentence.words) for sentence in block.sentences):
         return Stance.PLANNED
-    return _section_stance(block.section)
+    stance = _section_stance(block.section)
+    is_sample = stance is Stance.STATED and _SAMPLE_FILE.search(block.document.path)
+    return Stance.EXAMPLE if is_sample else stance
 
 
 def counter_examples(fence: Block) -> set[int]:

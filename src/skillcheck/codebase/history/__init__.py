@@ -274,4 +274,6 @@ def _successor(path: str, renames: dict[str, FileChange]) -> tuple[str | None, b
         (old[len(path) :], new.path) for old, new in renames.items() if old.startswith(f"{path}/")
     ]
     folders = {new.removesuffix(rest) if new.endswith(rest) else "" for rest, new in inside}
-    return (folders.pop() or None, True) if len(folders) == 1 else (None, False)
+    folder = folders.pop() if len(folders) == 1 else ""
+    # A folder whose files went up into its parent was dissolved, not moved.
+    return (folder, True) if folder and not path.startswith(f"{folder}/") else (None, False)

@@ -301,17 +301,13 @@ class Modules:
 
     def only_definition(self, name: str) -> Symbol | None:
         """The function or class of this name, if there is one alone, at the top of a module."""
-        found = list(
-            islice(
-                (
-                    pair
-                    for pair in self.tree.definitions(name)
-                    if pair[1].kind in ("function", "class")
-                ),
-                2,
-            )
+        mentions = (
+            use
+            for use in self.tree.mentions(name)
+            if use.before.endswith((b"def ", b"class ", b"struct "))
         )
-        if len(found) != 1 or found[0][1].scope or not found[0][0].path.endswith(".py"):
+        found = list(islice((use for use in mentions if not use.file.is_comment(use.offset)), 2))
+        if len(found) != 1 or not found[0].file.path.endswith(".py"):
             return None
-        symbol = self.member(self.of_file(found[0][0]), name)
+        symbol = self.member(self.of_file(found[0].file), name)
         return symbol if isinstance(symbol, Symbol) else None

@@ -7,6 +7,7 @@ import re
 
 from skillcheck.instructions.claims import (
     Claim,
+    CommandClaim,
     DottedClaim,
     ImportClaim,
     LocationClaim,
@@ -20,6 +21,7 @@ _EXPANSION = re.compile(r"\$\{?([A-Za-z_]\w*)")
 # Printing a variable to see that it is set does not make it the example's own.
 _ECHO = re.compile(r"\becho .*")
 _PLACEHOLDER = re.compile(r"(?<=[/_])<([a-z]\w*)>|<([a-z]\w*)>(?=[._/])")
+_FIELD = re.compile(r"\.?\{\w+\}|\.<")
 _CREATE = re.compile(r"\b(?:create|new file)\b[^.\n]{0,40}$", re.IGNORECASE)
 
 
@@ -55,6 +57,9 @@ def extract(reading: Reading) -> None:
             is_template = not placeholders.isdisjoint(re.split(r"[._]", name))
             if name in planned_files or is_template or is_topic(claim.path):
                 claim.stance = Stance.PLANNED
+        elif isinstance(claim, CommandClaim):
+            if any(word.text in reading.written for word in claim.words[:2]):
+                claim.stance = Stance.PLANNED
         elif isinstance(claim, NameClaim | LocationClaim | DottedClaim | ImportClaim):
             name = _name_of(claim)
             if name in defined and not (isinstance(claim, DottedClaim) and claim.parts[1:]):
@@ -66,7 +71,9 @@ def extract(reading: Reading) -> None:
                 or (isinstance(claim, ImportClaim) and is_topic(claim.module.text))
             ):
                 claim.stance = Stance.PLANNED
-    reading.claims[:] = [claim for claim in reading.claims if not _is_own_use(claim)]
+    reading.claims[:] = [
+        claim for claim in reading.claims if not (_is_own_use(claim) or _is_template(claim))
+    ]
     for calls in (reading.of_kind(DottedClaim), *reading.calls.values()):
         for call in calls:
             call.imported = reading.imports.get(call.parts[0].text)
@@ -78,6 +85,19 @@ def _is_own_use(claim: Claim) -> bool:
     """Prose may name a real function that an example shows; the example's uses of it are its own."""
     return claim.stance is Stance.LOCAL and (
         claim.block.kind == "fence" or not isinstance(claim, NameClaim)
+    )
+
+
+def _is_template(claim: Claim) -> bool:
+    """`make_{name}` holds no name, although a parser finds `make_` in it."""
+    if not isinstance(claim, NameClaim | DottedClaim | ImportClaim):
+        return False
+    plain = claim.document.plain
+    is_cut = claim.subject.endswith("_") and plain.startswith(("{", "<", "$", "*"), claim.end)
+    return (
+        is_cut
+        or bool(_FIELD.match(plain, claim.end))
+        or plain[claim.start - 1 : claim.start] == "}"
     )
 
 

@@ -26,6 +26,7 @@ class Reading:
     packs: Packs
     claims: list[Claim] = field(default_factory=list)
     defined: set[str] = field(default_factory=set)
+    written: set[str] = field(default_factory=set)
     imports: dict[str, str] = field(default_factory=dict)
     calls: dict[Block, list[DottedClaim]] = field(default_factory=dict)
     commands: set[Mention] = field(default_factory=set)

@@ -222,6 +222,8 @@ class _Script:
         shape = path_shape(word.text, word.start, packs)
         if shape is None or not shape.path.text or shape.ranges:
             return
+        if made:
+            self.reading.written.add(word.text)
         for member in shape.members:
             add_name(self.reading, self.block, member, self.stance(word.start), loose=True)
         is_source = shape.path.text.rpartition(".")[2] in packs["files.code"]

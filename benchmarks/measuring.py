@@ -1,0 +1,47 @@
+"""Running a command and taking its cost, children included."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+PATIENCE_SECONDS = 120
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+    stopped: bool
+
+
+def git(folder: Path, *arguments: str) -> str:
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.org"]
+    command = ["git", *identity, *arguments]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def _once(command: list[str], folder: Path) -> Cost:
+    started = time.monotonic()
+    process = subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    timer = threading.Timer(PATIENCE_SECONDS, process.kill)
+    timer.start()
+    _, status, usage = os.wait4(process.pid, 0)
+    timer.cancel()
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode > 1:
+        raise SystemExit(f"{' '.join(command)} exited with {process.returncode} in {folder}")
+    cpu, wall = usage.ru_utime + usage.ru_stime, time.monotonic() - started
+    return Cost(cpu, wall, usage.ru_maxrss / 1024, process.returncode < 0)
+
+
+def measure(command: list[str], folder: Path, repeat: int) -> Cost:
+    """The run with the median CPU time."""
+    return sorted(_once(command, folder) for _ in range(repeat))[repeat // 2]
