@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# The GitHub Action: install from this checkout, fetch history, run once.
+set -euo pipefail
+
+# -I keeps the checked repository, which is the current folder, off Python's import path.
+environment="${RUNNER_TEMP:?}/skillcheck-environment"
+if [[ ! -e "$environment/installed-from" || "$(<"$environment/installed-from")" != "$GITHUB_ACTION_PATH" ]]; then
+  "${INPUT_PYTHON:-python3}" -I -m venv "$environment"
+  "$environment/bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+  printf '%s' "$GITHUB_ACTION_PATH" >"$environment/installed-from"
+fi
+
+cd -- "${INPUT_WORKING_DIRECTORY:-.}"
+caveats=""
+
+has_commit() { git rev-parse --quiet --verify --end-of-options "$1^{commit}" >/dev/null 2>&1; }
+fetch() {
+  [[ "${INPUT_FETCH_HISTORY:-true}" == true ]] &&
+    GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags --no-recurse-submodules "$@" 2>/dev/null
+}
+
+if [[ "$(git rev-parse --is-shallow-repository 2>/dev/null)" == true ]] &&
+  ! fetch --unshallow origin "$(git rev-parse HEAD)"; then
+  caveats+=$'the history was not fetched; give actions/checkout fetch-depth: 0\n'
+fi
+
+options=()
+since="${INPUT_SINCE:-auto}"
+case "${GITHUB_EVENT_NAME:-}" in
+  pull_request* | merge_group)
+    options+=(--untrusted)
+    if [[ "$since" == auto ]]; then
+      # The test merge's first parent is the base as it was merged; the event's may be older.
+      if [[ "${GITHUB_REF:-}" == refs/pull/*/merge && "$(git rev-parse HEAD 2>/dev/null)" == "${GITHUB_SHA:-}" ]] && has_commit HEAD^2; then
+        since=HEAD^1
+      else
+        since="${PULL_REQUEST_BASE:-origin/${GITHUB_BASE_REF:-HEAD}}"
+      fi
+    fi
+    ;;
+  push | schedule | workflow_dispatch) ;;
+  *) options+=(--untrusted) ;;
+esac
+
+if [[ "$since" != auto && "$since" != none ]]; then
+  if ! has_commit "$since" && fetch --end-of-options origin "${since#origin/}"; then
+    since=FETCH_HEAD
+  fi
+  if git merge-base --end-of-options "$since" HEAD >/dev/null 2>&1; then
+    options+=("--since=$since")
+  else
+    caveats+=$'the base commit is not available, so every finding is reported, older ones too\n'
+  fi
+fi
+
+option() { if [[ -n "$2" ]]; then options+=("$1=$2"); fi; }
+option --fail-on "${INPUT_FAIL_ON:-}"
+option --select "${INPUT_SELECT:-}"
+option --ignore "${INPUT_IGNORE:-}"
+option --config "${INPUT_CONFIG:-}"
+option --baseline "${INPUT_BASELINE:-}"
+option --output "${INPUT_SARIF_FILE:-}"
+while read -r root; do option --root "$root"; done <<<"${INPUT_ROOTS:-}"
+options+=(--tracked --)
+while read -r path; do
+  if [[ -n "$path" ]]; then options+=("$path"); fi
+done <<<"${INPUT_PATHS:-}"
+
+SKILLCHECK_CAVEATS="$caveats" exec "$environment/bin/python" -I -m skillcheck.cli.github_action "${options[@]}"
