@@ -65,9 +65,7 @@ def _find(claim: LinkClaim, tree: Tree, path: str) -> str | None:
             posixpath.normpath(posixpath.join(base, written))
             for base in parents(claim.document.path)
         ]
-    found = next(
-        filter(None, (existing(tree, option) for option in options if "*" not in option)), []
-    )
+    found = next(filter(None, (existing(tree, option, literally=True) for option in options)), [])
     if not found and claim.style == "wiki":
         found = tree.paths.ending_in(f"{written}.md") or tree.paths.ending_in(written)
     return found[0] if found else None

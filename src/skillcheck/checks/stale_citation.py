@@ -48,7 +48,7 @@ def citation(claim: CitationClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     tree, files = find_files(inquiry, claim.block, claim.path, claim.link) or (inquiry.main, [])
     if len(files) > 1:
         files = [file for file in files if any(map(file.has, claim.names))] or files
-    if len(files) != 1 or files[0].path in tree.unreadable:
+    if len(files) != 1 or not files[0].data:
         yield unknown("several files have this name" if len(files) > 1 else "its file is not here")
         return
     first = int(claim.first.text)

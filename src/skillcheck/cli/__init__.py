@@ -16,6 +16,9 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys.orig_argv:
+        # git's paths are UTF-8 whatever the locale, and only a new process can be told so.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run makes millions of short-lived objects and hardly any cycles.
     gc.set_threshold(200_000)
     words = list(sys.argv[1:] if argv is None else argv)

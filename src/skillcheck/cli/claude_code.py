@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def answer(payload: bytes) -> int:
     request = Request(repo=folder, since="HEAD" if repo else None)
     tool_input = event.get("tool_input")
     if isinstance(tool_input, dict) and isinstance(tool_input.get("file_path"), str):
-        edited = folder.absolute() / tool_input["file_path"]
+        edited = Path(os.path.abspath(folder / tool_input["file_path"]))
         if inside(repo.root if repo else folder.resolve(), edited) is None:
             return 0
         request = replace(request, changed_file=edited)

@@ -45,10 +45,13 @@ class PathIndex:
 
     def exact(self, path: str) -> list[str]:
         """What a path or a pattern names, starting from the root."""
+        if (found := self.literal(path)) or not globs.is_glob(path):
+            return found
+        return globs.select(path, self.files) or sorted(globs.select(path, self.folders))
+
+    def literal(self, path: str) -> list[str]:
         if path in self.files or path in self.folders:
             return [path]
-        if globs.is_glob(path):
-            return globs.select(path, self.files) or sorted(globs.select(path, self.folders))
         others = self.named(path.rpartition("/")[2]) if not path.isascii() else ()
         return [other for other in others if composed(other) == composed(path)]
 

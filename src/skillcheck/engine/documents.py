@@ -38,7 +38,11 @@ def choose(workspace: Workspace) -> tuple[list[str], set[str]]:
     home, settings = workspace.home, workspace.settings
     try:
         known = discover(home, workspace.packs, settings.include)
-        excluded = matching(settings.exclude, [*known, *home.files]) if settings.exclude else set()
+        excluded = (
+            matching(settings.exclude, [*known, *home.files], endings=("",))
+            if settings.exclude
+            else set()
+        )
         if not workspace.named:
             return [path for path in known if path not in excluded], excluded
         named = (_expand(home, path, known, excluded) for path in workspace.named)

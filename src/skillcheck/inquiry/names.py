@@ -83,7 +83,14 @@ def _witness(inquiry: Inquiry, tree: Tree, name: str) -> NameVerdict | None:
 def _kind_at(use: Occurrence) -> Kind:
     if use.before.rstrip().endswith(b"define"):
         return "macro"
-    return "variable" if use.reads_environment() else "symbol"
+    return "variable" if use.reads_environment() or _is_held_in_constant(use) else "symbol"
+
+
+def _is_held_in_constant(use: Occurrence) -> bool:
+    """As in `VARIABLE = "ACME_DEBUG"`, which some other line then reads."""
+    return use.file.data[use.offset : use.end].isupper() and bool(
+        re.search(rb"[A-Z] = [\"']$", use.before[-5:])
+    )
 
 
 def _external(inquiry: Inquiry, name: str, qualifier: str = "") -> Outcome | None:
@@ -117,8 +124,7 @@ def _owning_use(file: SourceFile, name: str) -> Occurrence | None:
     for use in islice(file.uses(name), 50):
         definition = use.definition()
         is_local = definition and definition.kind == "variable" and definition.scope == "()"
-        is_constant = name.isupper() and re.search(rb"[A-Z] = [\"']$", use.before)
-        if use.reads_environment() or is_constant or (definition and not is_local):
+        if use.reads_environment() or _is_held_in_constant(use) or (definition and not is_local):
             return use
     return None
 

@@ -52,12 +52,13 @@ class Place:
         return found if found or self.anchored else self.tree.paths.ending_in(self.suffix)
 
 
-def existing(tree: Tree, path: str) -> list[str]:
+def existing(tree: Tree, path: str, *, literally: bool = False) -> list[str]:
     """What a path from the root names, through symlinks too."""
-    found = tree.paths.exact(path)
+    look_up = tree.paths.literal if literally else tree.paths.exact
+    found = look_up(path)
     if not found and any(above in tree.snapshot.symlinks for above in parents(path)):
         real = tree.snapshot.real_path(path)
-        return [] if real is None else tree.paths.exact(real)
+        return [] if real is None else look_up(real)
     return found
 
 

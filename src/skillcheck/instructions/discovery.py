@@ -24,14 +24,16 @@ def discover(snapshot: Snapshot, packs: Packs, include: Sequence[str] = ()) -> l
     return sorted(found)
 
 
-def matching(patterns: Iterable[str], paths: Sequence[str]) -> set[str]:
-    """The paths that a glob names, and the Markdown in a folder that it names."""
+def matching(
+    patterns: Iterable[str], paths: Sequence[str], endings: tuple[str, ...] = MARKDOWN
+) -> set[str]:
+    """The paths that a glob names, and those with these endings in a folder that it names."""
     found: set[str] = set()
     for written in patterns:
         for pattern in globs.expand_braces(written.removeprefix("./").strip("/")):
             found.update(globs.select(pattern, paths))
             inside = globs.select(f"{pattern}/**", paths)
-            found.update(path for path in inside if path.endswith(MARKDOWN))
+            found.update(path for path in inside if path.endswith(endings))
     return found
 
 

@@ -17,7 +17,7 @@ _REFERENCE = re.compile(
       | (?:::|[:\#])(?P<member>[A-Za-z_]\w*(?:(?:::|\.)[A-Za-z_]\w*)*)(?:\(\)|\[.*\])? )?""",
     re.VERBOSE,
 )
-_PATH = re.compile(r"(?!-)(?:[\w./\\*?{},<>$~@+=%\[\]-]|[^\x00-\x7f])+")
+_PATH = re.compile(r"(?!-|\w+=)(?:[\w./\\*?{},<>$~@+=%\[\]-]|[^\x00-\x7f])+")
 _SPACED_PATH = re.compile(r"[^\s:/]+/(?:[^\s:/-][^\s:/]*[ /])+[^\s:/]+\.\w+")
 _NAME = re.compile(
     r"""(?P<sigil>@|\$\{?|-D(?=[A-Z])|\.|::)?

@@ -48,9 +48,8 @@ def _patch(patch: str) -> str:
     if len(patch.encode("utf-8", "replace")) > _PATCH_BYTES:
         return "The patch is too long to show; run `skillcheck verify --diff`."
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", patch))])
-    # The first column is the patch's own; after it, `::` starts no line.
     lines = (
-        "\t".join(printable(f"x{piece}")[1:] for piece in line.rstrip("\r").split("\t"))
+        "\t".join(printable(piece) for piece in line.rstrip("\r").split("\t"))
         for line in patch.split("\n")
     )
     body = "\n".join(lines)

@@ -225,7 +225,7 @@ class History:
         first: Departure | None = None
         is_sure = True
         for _ in range(_MOVES):
-            is_uncommitted = bool(self._uncommitted_deletions.exact(path))
+            is_uncommitted = bool(self._uncommitted_deletions.literal(path))
             commit = None if is_uncommitted else self.deleted_in(path)
             if commit is None and not is_uncommitted:
                 break
@@ -234,7 +234,7 @@ class History:
             if successor is None:
                 break
             path, is_sure = successor, is_sure and is_close
-            if self.tree.paths.exact(path):
+            if self.tree.paths.literal(path):
                 return Departure(first.commit, path, is_sure)
         return first
 

@@ -13,7 +13,8 @@ from skillcheck.git import BlamedLine
 if TYPE_CHECKING:
     from skillcheck.codebase.history import History
 
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"(?<![\w.])L?(\d+)\b")
+_REFERENCE = re.compile(r"`[^`]*`|(?<!\S)[^\s\d_/.]*[\d_/.]\S*")
 _REWORDINGS = 20
 
 
@@ -30,7 +31,7 @@ class Authorship:
         self.history = history
         self._lines: dict[_Version, list[str]] = {}
         self._blames: dict[_Version, list[BlamedLine]] = {}
-        self._maps: dict[tuple[int, int], tuple[LineMap, LineMap]] = {}
+        self._maps: dict[tuple[str, int, int], LineMap] = {}
 
     def written_at(self, path: str, lines: list[str], line: int, token: str) -> str | None:
         """None if the token on this line of the document is not committed yet."""
@@ -41,7 +42,7 @@ class Authorship:
         for _ in range(_REWORDINGS):
             if at is None:
                 break
-            blamed = self._blame(version, at)
+            blamed = self._blame(version, at, token)
             found = blamed.commit
             if blamed.previous is None:
                 break
@@ -55,14 +56,18 @@ class Authorship:
             self._lines[version] = [] if data is None else decode(data).text.split("\n")
         return self._lines[version]
 
-    def _blame(self, version: _Version, line: int) -> BlamedLine:
+    def _blame(self, version: _Version, line: int, token: str) -> BlamedLine:
         repo = self.history.repo
         if version not in self._blames:
             self._blames[version] = repo.blame(version.commit, version.path)
         blamed = self._blames[version]
-        if len(self._read(version)) - len(blamed) in (0, 1) and line <= len(blamed):
-            return blamed[line - 1]
-        # Lines that end in CR alone are one line to git, so step back a commit at a time.
+        lines = self._read(version)
+        if len(lines) - len(blamed) in (0, 1) and line <= len(blamed):
+            then = _Version(blamed[line - 1].commit, blamed[line - 1].path)
+            if not token.isdigit() or self._earlier_line(lines, self._read(then), line, token):
+                return blamed[line - 1]
+        # git takes lines that end in CR alone for one line, and a corrected citation for the
+        # neighbour that used to have its number. So step back a commit at a time.
         commit = repo.log("-1", version.commit, paths=[version.path])[0]
         parent = self.history.parent(commit)
         return BlamedLine(commit, version.path, line, (parent, version.path) if parent else None)
@@ -71,30 +76,31 @@ class Authorship:
         """The line of the older text that already made this claim."""
         if new == old:
             return line
-        if line > len(new) or not any(token in text for text in old):
+        whole = re.compile(rf"{re.escape(token)}(?![0-9A-Za-z_])")
+        holders = [at for at, text in enumerate(old, 1) if token in text and whole.search(text)]
+        holders = [at for at in holders if not token.isdigit() or _places(token, old[at - 1])]
+        if line > len(new) or not holders:
             return None
-        # Numbers are masked, so that a corrected line number finds its own former line,
-        # and not some other citation that used to have that number.
-        key = id(new), id(old)
-        if key not in self._maps:
-            ours, theirs = ([_NUMBER.sub("#", text) for text in side] for side in (new, old))
-            self._maps[key] = LineMap(ours, theirs), LineMap(theirs, ours)
-        backwards, forwards = self._maps[key]
-        whole = re.compile(
-            rf"{'(?<![0-9])' if token[0].isdigit() else ''}{re.escape(token)}(?![0-9])"
+        # A corrected number must find its own former line, and not some other citation that
+        # used to have that number. So lines are paired with what a fix rewrites masked out.
+        for mask in (_NUMBER, _REFERENCE) if token.isdigit() else ():
+            if (same := self._map(mask, new, old)[line]) is not None:
+                now, then = (_places(token, text) for text in (new[line - 1], old[same - 1]))
+                return same if now and now <= then else None
+            holders = [at for at in holders if self._map(mask, old, new)[at] is None]
+        return min(
+            holders, key=lambda at: (old[at - 1] != new[line - 1], abs(at - line)), default=None
         )
-        if (same := backwards[line]) is not None:
-            now, then = (_places(whole, text) for text in (new[line - 1], old[same - 1]))
-            return same if now and now <= then else None
-        reworded = [
-            at
-            for at, text in enumerate(old, 1)
-            if token in text and whole.search(text) and forwards[at] is None
-        ]
-        near = backwards.hunk(line)[1].start
-        return min(reworded, key=lambda at: abs(at - near), default=None)
+
+    def _map(self, mask: re.Pattern[str], ours: list[str], theirs: list[str]) -> LineMap:
+        key = mask.pattern, id(ours), id(theirs)
+        if key not in self._maps:
+            self._maps[key] = LineMap(
+                *([mask.sub("#", text) for text in side] for side in (ours, theirs))
+            )
+        return self._maps[key]
 
 
-def _places(token: re.Pattern[str], line: str) -> set[int]:
-    """Where a token stands in a line, in a way that the length of numbers does not affect."""
-    return {len(_NUMBER.sub("#", line[: found.start()])) for found in token.finditer(line)}
+def _places(number: str, line: str) -> set[int]:
+    """Which of the line's numbers are this one."""
+    return {index for index, found in enumerate(_NUMBER.findall(line)) if found == number}

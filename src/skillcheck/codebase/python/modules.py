@@ -139,6 +139,8 @@ class Modules:
                 else:
                     self._members[key] = self._in_class(container, name)
             except Unreadable as error:
+                module = container if isinstance(container, Module) else container.module
+                module.file.unparsed = str(error)
                 self._members[key] = Open(f"its module was not parsed: {error}")
             finally:
                 self._depth -= 1

@@ -51,6 +51,7 @@ _EXTRACTORS = (
 def read_claims(path: str, text: str, packs: Packs) -> Reading:
     """Raises Unreadable for a document that is past a limit."""
     reading = Reading(read_document(path, text), packs)
+    reading.require_within_limit(len(reading.mentions))
     for extractor in _EXTRACTORS:
         extractor.extract(reading)
     reading.claims.sort(key=lambda claim: claim.start)

@@ -34,9 +34,12 @@ class Reading:
     _stances: dict[Mention, Stance] = field(default_factory=dict)
     _counter_examples: dict[Block, set[int]] = field(default_factory=dict)
 
-    def add(self, claim: C) -> C:
-        if len(self.claims) >= limits.DOCUMENT_CLAIMS:
+    def require_within_limit(self, count: int) -> None:
+        if count > limits.DOCUMENT_CLAIMS:
             raise Unreadable(f"it makes more than {limits.DOCUMENT_CLAIMS} claims")
+
+    def add(self, claim: C) -> C:
+        self.require_within_limit(len(self.claims) + 1)
         self.claims.append(claim)
         return claim
 

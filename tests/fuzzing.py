@@ -1,0 +1,103 @@
+"""Random documents for the claim extractors. `python tests/fuzzing.py SECONDS` runs for longer."""
+
+import random
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import skillcheck
+from skillcheck.errors import Unreadable
+from skillcheck.instructions.claims import Token
+from skillcheck.instructions.extract import read_claims
+from skillcheck.packs import load_packs
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+LINES = [
+    line
+    for suite in sorted(FIXTURES.glob("rules/*.txt"))
+    for document in re.findall(
+        r"(?ms)^--- \S+\.mdc?\n(.*?)(?=^--- |^=== |\Z)", suite.read_text("utf-8")
+    )
+    for line in document.split("\n")
+    if len(line) < 200
+]
+NOISE = [
+    *"`*_[](){}<>|\\\"'$@#:/.,-=~ \t\n\0§é🍎\u00a0\u0301İ²",
+    "```",
+    "\n\n",
+    "> ",
+    "- ",
+    "<!--",
+    "-->",
+    "::",
+    "..",
+    "\n```bash\n",
+    "\n```python\n",
+    "0",
+    "99999",
+]
+
+
+def random_document(chance):
+    start = chance.randrange(len(LINES))
+    text = "\n".join(LINES[start : start + chance.randrange(1, 14)] + chance.sample(LINES, 3))
+    for _ in range(chance.randrange(10)):
+        at = chance.randrange(len(text) + 1)
+        text = text[:at] + chance.choice(["", *NOISE]) + text[at + chance.randrange(4) :]
+    return text
+
+
+def check_spans(text, packs):
+    """Returns the number of claims."""
+    try:
+        reading = read_claims("CLAUDE.md", text, packs)
+    except Unreadable:
+        return 0
+    document = reading.document
+    assert len(document.plain) == len(text)
+    for mention in reading.mentions:
+        assert document.plain[mention.start : mention.end].replace("\n", " ") == mention.text
+    for claim in reading.claims:
+        assert 0 <= claim.start < claim.end <= len(text)
+        line, column = document.position(claim.start)
+        assert (text.split("\n")[line - 1] + "\n")[column - 1] == claim.subject[0]
+        fields = [
+            item
+            for value in vars(claim).values()
+            for item in (value if isinstance(value, tuple) else [value])
+        ]
+        for token in (field for field in fields if isinstance(field, Token)):
+            assert document.plain[token.start : token.end] == token.text
+    return len(reading.claims)
+
+
+def main(seconds):
+    """Each batch is also verified, against the code of one of the fixture cases."""
+    sys.path.insert(0, str(FIXTURES))
+    from suites import read_suite
+
+    cases = [case for suite in sorted(FIXTURES.glob("rules/*.txt")) for case in read_suite(suite)]
+    packs, deadline, count = load_packs(), time.monotonic() + seconds, 0
+    while time.monotonic() < deadline:
+        chance = random.Random(seed := time.time_ns())
+        texts = [random_document(chance) for _ in range(300)]
+        try:
+            for text in texts:
+                check_spans(text, packs)
+            with tempfile.TemporaryDirectory() as folder:
+                repository, roots = chance.choice(cases).build(Path(folder))
+                repository.commit(
+                    {f"{number}/AGENTS.md": text for number, text in enumerate(texts)}
+                )
+                skillcheck.verify(repo=repository.root, roots=roots)
+        except Exception:
+            print(f"seed {seed}, last document {text!r}")
+            raise
+        count += len(texts)
+    print(f"{count} documents, no failure")
+
+
+if __name__ == "__main__":
+    main(float(sys.argv[1]))

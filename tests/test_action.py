@@ -1,0 +1,160 @@
+"""action.sh on a locally built, shallow checkout of a pull request's merge commit."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+from suites import Repository
+from support import PROJECT
+
+ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
+(STEP,) = ACTION["runs"]["steps"]
+
+
+@pytest.fixture(scope="module")
+def runner_temp(tmp_path_factory, offline):
+    """The script installs into a venv that it finds; this one can see the dependencies."""
+    folder = tmp_path_factory.mktemp("runner")
+    environment = folder / "skillcheck-environment"
+    packages = Path(sysconfig.get_path("purelib", "posix_prefix", {"base": environment}))
+    packages.mkdir(parents=True)
+    (packages / "offline.pth").write_text(offline["PYTHONPATH"])
+    return folder
+
+
+@pytest.fixture
+def pull_request(drifted):
+    """main has three old findings; the pull request shifts another cited line."""
+    base = drifted.commit({"b.py": "one()\n", "AGENTS.md": "See `b.py:1`.\n"})
+    drifted.git("checkout", "-qb", "feature")
+    drifted.commit(
+        {
+            "b.py": "zero()\none()\n",
+            "pip.py": "raise SystemExit('ran')",
+            "venv.py": "raise SystemExit('ran')",
+        },
+        "Prepend",
+    )
+    drifted.git("checkout", "-q", "--detach", "main")
+    drifted.git("merge", "-q", "--no-ff", "--no-edit", "feature")
+    drifted.git("update-ref", "refs/pull/1/merge", "HEAD")
+    return SimpleNamespace(origin=drifted, base=base, merge=drifted.git("rev-parse", "HEAD"))
+
+
+@pytest.fixture
+def act(pull_request, tmp_path, runner_temp, offline, source_repository):
+    checkout = Repository(tmp_path / "work" / "orchard")
+    checkout.git("remote", "add", "origin", pull_request.origin.root.as_uri())
+    checkout.git(
+        "fetch", "-q", "--depth=1", "origin", "+refs/pull/1/merge:refs/remotes/pull/1/merge"
+    )
+    checkout.git("checkout", "-q", "--detach", "refs/remotes/pull/1/merge")
+
+    def run(event="pull_request", **inputs):
+        values = {name: entry["default"] for name, entry in ACTION["inputs"].items()}
+        values |= {"python": sys.executable} | {k.replace("_", "-"): v for k, v in inputs.items()}
+        step = {
+            variable: values[found[1]]
+            if (found := re.search(r"inputs\.([\w-]+)", value))
+            else pull_request.base
+            for variable, value in STEP["env"].items()
+        }
+        files = {name: tmp_path / name for name in ("GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT")}
+        for file in files.values():
+            file.write_text("")
+        runner = {
+            "GITHUB_ACTIONS": "true",
+            "GITHUB_ACTION_PATH": str(source_repository.root),
+            "GITHUB_EVENT_NAME": event,
+            "GITHUB_REF": "refs/pull/1/merge",
+            "GITHUB_SHA": pull_request.merge,
+            "GITHUB_BASE_REF": "main",
+            "RUNNER_TEMP": str(runner_temp),
+        }
+        environment = {
+            **os.environ,
+            **offline,
+            **runner,
+            **step,
+            **{k: str(v) for k, v in files.items()},
+        }
+        done = subprocess.run(
+            ["bash", "-c", STEP["run"]],
+            cwd=checkout.root,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+        assert "Traceback" not in done.stderr
+        outputs = dict(
+            line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text().splitlines()
+        )
+        summary = files["GITHUB_STEP_SUMMARY"].read_text()
+        return SimpleNamespace(
+            status=done.returncode, log=done.stdout + done.stderr, summary=summary, outputs=outputs
+        )
+
+    run.checkout = checkout
+    return run
+
+
+def test_a_pull_request_is_told_what_it_broke(act):
+    result = act(sarif_file="out.sarif")
+    assert result.status == 1, result.log
+    assert re.findall(r"(?m)^::error file=([^,]+),line=1,", result.log) == ["AGENTS.md"]
+    assert 'moved by "Prepend"' in result.summary
+    assert "+See `b.py:2`." in result.summary
+    assert "0 unknown" in result.summary
+    assert result.outputs.keys() == ACTION["outputs"].keys()
+    assert (result.outputs["errors"], result.outputs["warnings"]) == ("1", "0")
+    assert (
+        len(json.loads(Path(result.outputs["sarif-file"]).read_text())["runs"][0]["results"]) == 1
+    )
+    assert act.checkout.git("diff") == ""
+
+
+@pytest.mark.parametrize("event", ["push", "schedule"])
+def test_other_events_report_everything(act, event):
+    result = act(event, fail_on="never")
+    assert (result.status, result.outputs["findings"]) == (0, "4")
+
+
+def test_a_checkout_of_the_head_commit_finds_its_base(act):
+    act.checkout.git("fetch", "-q", "--depth=1", "origin", "feature")
+    act.checkout.git("checkout", "-q", "FETCH_HEAD")
+    assert act().outputs["findings"] == "1"
+
+
+def test_history_that_cannot_be_fetched_is_said_plainly(act, tmp_path):
+    act.checkout.git("remote", "set-url", "origin", str(tmp_path / "gone"))
+    result = act()
+    for text in ("history was not fetched", "base commit is not available", "is shallow"):
+        assert text in result.summary
+        assert text in result.log
+
+
+def test_inputs_are_data(act):
+    result = act(paths="$(touch ran)\n--fix", select="missing-path")
+    assert result.status == 2
+    assert "::error title=skillcheck could not run::" in result.log
+    assert not (act.checkout.root / "ran").exists()
+    assert "${{" not in STEP["run"]
+
+
+def test_a_root_that_the_pull_request_adds_is_not_read(act, tmp_path):
+    Repository(tmp_path / "work" / "private").commit({"secret.py": ""})
+    act.checkout.write(
+        {"skillcheck.toml": 'roots = {A_ROOT = "../private"}', "GEMINI.md": "`$A_ROOT/a.py`"}
+    )
+    act.checkout.git("add", "-A")
+    for inputs in ({}, {"config": "skillcheck.toml"}):
+        result = act(**inputs)
+        assert "new in this change" in result.summary
+        assert "secret" not in result.log + result.summary
