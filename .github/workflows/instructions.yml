@@ -22,6 +22,6 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: ./
+      - uses: ./ # zizmor: ignore[self-repository] actionlint knows only this form
         with:
           fail-on: warning

@@ -171,20 +171,33 @@ class Repository:
         """The content of an object id. Raises Unreadable if it is absent or too large."""
         if self.is_partial and name not in self._local_objects:
             raise Unreadable("this partial clone has not fetched it")
+        return self._object(name, limit)[1]
+
+    def _object(self, name: str, limit: int = limits.SEARCHED_BYTES) -> tuple[list[bytes], bytes]:
+        """An object's id, type and size, and its content, through one long-lived process."""
         if self._blob_reader is None:
             self._blob_reader = self._start(["cat-file", "--batch"])
         process = self._blob_reader.proc
-        process.stdin.write(name.encode() + b"\n")
+        process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
         process.stdin.flush()
         header = process.stdout.readline().split()
-        if len(header) == 2:
+        if header[-1:] in ([b"missing"], [b"ambiguous"]):
             raise Unreadable("git lacks its content")
         size = int(header[2]) if header else -1
         data = process.stdout.read(size + 1) if 0 <= size <= limit else b""
         if not data or len(data) != size + 1:
             self.close()
             raise Unreadable(too_large(limit) if size > limit else "git cannot read its content")
-        return bytes(data[:-1])
+        return header, bytes(data[:-1])
+
+    def blob_at(self, commit: str, path: str) -> str | None:
+        """The object id of a file in a commit; None if the commit has no such file."""
+        # The quick way cannot tell an absent path from an absent object, and would fetch.
+        if not self.is_partial and path.isprintable():
+            with suppress(Unreadable):
+                name, kind, _ = self._object(f"{commit}:{path}")[0]
+                return name.decode() if kind == b"blob" else None
+        return next((blob for name, _, blob in self.tree(commit, path) if name == path), None)
 
     def commit(self, revision: str) -> str | None:
         """The full hash, or None if the revision names no commit."""
@@ -255,6 +268,12 @@ class Repository:
 
     def describe(self, commit: str) -> tuple[int, list[str], str]:
         """A commit's time, parents and subject."""
+        # In a shallow or partial clone, the object may name parents that are not here.
+        if not (self.is_shallow or self.is_partial):
+            head, _, message = self._object(commit)[1].decode(errors="replace").partition("\n\n")
+            when = re.search(r"(?m)^committer .*> (\d+)", head)
+            title = " ".join(message.partition("\n\n")[0].split())
+            return int(when[1]) if when else 0, re.findall(r"(?m)^parent (\w+)", head), title
         row = self._text("log", "-1", "--format=%ct%x00%P%x00%s", commit, "--")
         time, parents, subject = row.rstrip("\n").split("\0", 2)
         return int(time), parents.split(), subject

@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 
 # Each kind of group, and the lists that it may hold. docs/packs.md explains them.
 SCHEMA = {
-    "external": ("names", "prefixes", "modules", "projects"),
+    "external": ("names", "prefixes", "modules"),
     "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
     "generated": ("patterns", "marks", "renames"),
     "agents": ("files", "personal", "commands", "variables", "scope-keys"),

@@ -17,7 +17,7 @@ Right:
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from skillcheck.codebase.messages import Message
 from skillcheck.codebase.source import SourceFile
@@ -50,10 +50,11 @@ def message(claim: MessageClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 def _candidates(tree: Tree, quoted: Message) -> Iterator[SourceFile]:
     seen_paths = set()
     for words in quoted.anchors:
-        needles = [word.encode() for word in words]
+        # Even a message that is split or formatted keeps some two of its words side by side.
+        pairs = [f"{first} {second}".encode() for first, second in pairwise(words)]
         files = (tree.file(path) for path in tree.words.candidates(*words))
         for file in islice(
-            (f for f in files if all(needle in f.data for needle in needles)), _MOST_FILES
+            (f for f in files if any(pair in f.data for pair in pairs)), _MOST_FILES
         ):
             if file.path not in seen_paths:
                 seen_paths.add(file.path)

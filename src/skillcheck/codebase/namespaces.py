@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
-from skillcheck.codebase.source import Occurrence
+from skillcheck.codebase.source import Occurrence, SourceFile
 
 if TYPE_CHECKING:
     from skillcheck.codebase.tree import Tree
@@ -40,6 +40,7 @@ class Namespaces:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._siblings: dict[tuple[str, str], list[Sibling]] = {}
+        self._settings_files: dict[str, list[SourceFile]] = {}
         self._builders: dict[tuple[str, bool], Occurrence | None] = {}
 
     def siblings(self, prefix: str, kind: Literal["variable", "macro"]) -> list[Sibling]:
@@ -96,19 +97,21 @@ class Namespaces:
     def _upper_cased(self, name: str) -> Occurrence | None:
         """A settings class may turn its field `dump_ir` into `ACME_DEBUG_DUMP_IR`."""
         owner = name.partition("_")[0]
-        quoted_prefix = re.compile(rb"(?i)[\"']%s_?[\"'{]" % re.escape(owner.encode()))
-        for prefix in prefixes_of(name):
-            for use in islice(self.tree.uses(name[len(prefix) :].lower()), _SAMPLE):
-                data = use.file.data
-                is_field = (
-                    use.after.lstrip()[:1] in b":=" and not use.before.rpartition(b"\n")[2].strip()
-                )
-                if (
-                    is_field
-                    and (b"upper()" in data or b"env_prefix" in data)
-                    and quoted_prefix.search(data)
-                ):
-                    return use
+        if owner not in self._settings_files:
+            quoted = re.compile(rb"(?i)[\"']%s_?[\"'{]" % re.escape(owner.encode()))
+            files = (
+                file for word in ("upper", "env_prefix") for file in self.tree.files_with(word)
+            )
+            builds = (
+                file for file in files if b".upper()" in file.data or b"env_prefix" in file.data
+            )
+            self._settings_files[owner] = [file for file in builds if quoted.search(file.data)]
+        for file in self._settings_files[owner]:
+            for prefix in prefixes_of(name):
+                for use in file.uses(name[len(prefix) :].lower()):
+                    starts_line = not use.before.rpartition(b"\n")[2].strip()
+                    if starts_line and use.after.lstrip()[:1] in b":=":
+                        return use
         return None
 
     def near_misses(self, name: str) -> Iterator[str]:
@@ -123,6 +126,8 @@ class Namespaces:
             *self.tree.words.starting_with(f"_{opening[1]}"),
         ):
             if other == name or not -2 <= len(other) - len(name) <= 14:
+                continue
+            if words[-1].removesuffix("s") not in other.lower():
                 continue
             theirs = words_of(other)
             is_respelt = "".join(theirs) in (squeezed, f"{squeezed}s", squeezed.removesuffix("s"))

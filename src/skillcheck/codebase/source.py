@@ -17,6 +17,7 @@ WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 _WORD_BYTE = frozenset(WORD_BYTES)
 _LINE_WINDOW = 160
+_QUICK_LOOKS = 40
 _ENV_CALL = re.compile(rb"(?i)env\w*(?:\.get|\.pop|::var\w*)?\s*[(\[]\s*[\"']$|env\.$|ENV\{$")
 _ENV_TEST = re.compile(rb"[\"']\s+(?:not )?in (?:os\.)?environ")
 
@@ -27,6 +28,7 @@ class SourceFile:
         self.data = data
         self.language = language_of(path)
         self.unparsed: str | None = None
+        self._questions = 0
         self._comments: list[Span] = []
         self._unread_comments = self.language.comments(data)
 
@@ -57,8 +59,11 @@ class SourceFile:
         return line_at(self.data, offset)
 
     def is_comment(self, offset: int) -> bool:
-        # Comments are lexed only as far as the questions reach.
+        # Comments are lexed only as far as the questions reach, and only if there are many.
         if not self._comments or self._comments[-1][1] <= offset:
+            self._questions += 1
+            if self._questions < _QUICK_LOOKS and self.language.is_plainly_code(self.data, offset):
+                return False
             for span in self._unread_comments:
                 self._comments.append(span)
                 if span[1] > offset:

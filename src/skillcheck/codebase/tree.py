@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from skillcheck import limits
 from skillcheck.codebase.absences import Absences
 from skillcheck.codebase.history import History
 from skillcheck.codebase.languages.base import Definition
@@ -72,6 +73,16 @@ class Tree:
         is_report = path.endswith((".json", ".sarif")) and any(m in data[:400] for m in _OWN_OUTPUT)
         return b"" if is_report else source_bytes(data) or b""
 
+    def _searched(self, path: str) -> bytes:
+        """Of a table or a recording, the opening is enough: the rest repeats its names."""
+        data = self.file(path).data
+        is_table = path.endswith((".csv", ".tsv", ".jsonl"))
+        return (
+            data
+            if self.is_code(path)
+            else data[: limits.SEARCHED_TABLE_BYTES if is_table else limits.SEARCHED_DATA_BYTES]
+        )
+
     def text(self, path: str) -> str:
         return readable(self.file(path).data)
 
@@ -91,7 +102,7 @@ class Tree:
     def words(self) -> WordIndex:
         paths = [path for path in self.snapshot.files if self.is_evidence(path)]
         paths.sort(key=lambda path: (not self.is_code(path), "test" in path))
-        return WordIndex(paths, lambda path: self.file(path).data, self.expected)
+        return WordIndex(paths, self._searched, self.expected)
 
     def unsearched_source(self) -> str | None:
         """A source file that could not be read, which leaves any name's absence unproved."""
@@ -103,8 +114,12 @@ class Tree:
         return unparsed | {path: why for path, why in self.unreadable.items() if self.is_code(path)}
 
     def mentions(self, name: str) -> Iterator[Occurrence]:
-        for path in self.words.candidates(name):
-            yield from self.file(path).mentions(name)
+        return (found for file in self.files_with(name) for found in file.mentions(name))
+
+    def files_with(self, name: str) -> Iterator[SourceFile]:
+        """The files that hold a name, if only in a comment or as part of a longer one."""
+        word = name.encode("utf-8", "replace")
+        return (file for file in map(self.file, self.words.candidates(name)) if word in file.data)
 
     def uses(self, name: str) -> Iterator[Occurrence]:
         """Each place where a name stands in code, outside comments and docstrings."""

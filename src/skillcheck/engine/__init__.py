@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 
+from skillcheck.codebase.tree import Tree
 from skillcheck.engine.baseline import Baseline, open_baseline
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination, key_of
 from skillcheck.engine.impact import Impact, impact_of
 from skillcheck.engine.request import Request
 from skillcheck.engine.since import new_findings
-from skillcheck.engine.workspace import inside, open_workspace
+from skillcheck.engine.workspace import Workspace, inside, open_workspace
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
 from skillcheck.model import Finding, Result, summarise
 from skillcheck.phrases import plural, short
@@ -28,9 +29,12 @@ def _run(request: Request, cleanup: ExitStack) -> Result:
     workspace = open_workspace(request, cleanup)
     baseline = open_baseline(request, workspace)
     paths, excluded = choose(workspace)
-    documents = read_documents(workspace.home, workspace.packs, paths, excluded, request.overlay)
+    impact = _impact(request, workspace, paths)
+    is_wanted = impact.reaches_document if impact else None
+    documents = read_documents(
+        workspace.home, workspace.packs, paths, excluded, request.overlay, is_wanted
+    )
     examination = Examination(request, workspace, documents)
-    impact = _impact(examination)
     examination.judge(impact.reaches if impact else None)
     findings = examination.findings()
     notes = [*workspace.notes, *examination.notes()]
@@ -59,16 +63,15 @@ def _run(request: Request, cleanup: ExitStack) -> Result:
     )
 
 
-def _impact(examination: Examination) -> Impact | None:
-    workspace, edited = examination.workspace, examination.request.changed_file
+def _impact(request: Request, workspace: Workspace, documents: list[str]) -> Impact | None:
+    edited = request.changed_file
     if workspace.base is None:
         return None
     only = inside(workspace.main.root, edited) if edited else None
     only = only and workspace.main.real_path(only)
     try:
-        return impact_of(
-            examination.inquiry.main, workspace.base, only, set(workspace.settings.packs)
-        )
+        tree = Tree(workspace.main, workspace.packs, documents=frozenset(documents))
+        return impact_of(tree, workspace.base, only)
     except (GitError, Unreadable):
         return None
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillcheck import globs, limits
 from skillcheck.encoding import decode
@@ -15,11 +16,12 @@ from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.inquiry.places import link_path
 from skillcheck.instructions.claims import LinkClaim
 from skillcheck.instructions.discovery import MARKDOWN, discover, matching
-from skillcheck.instructions.extract import read_claims
-from skillcheck.instructions.extract.reading import Reading
 from skillcheck.model import Source
 from skillcheck.packs import Packs
 from skillcheck.snapshot import Snapshot, WorkTree, walk
+
+if TYPE_CHECKING:
+    from skillcheck.instructions.extract.reading import Reading
 
 DANGLING = "it is a link that leads to no file of the repository"
 
@@ -90,8 +92,9 @@ def read_documents(
     paths: Iterable[str],
     excluded: set[str],
     overlay: Mapping[str, bytes],
+    is_wanted: Callable[[str, str], bool] | None = None,
 ) -> Documents:
-    """Reads these files, and whatever Markdown they import."""
+    """Reads these files, and whatever Markdown they import. Only wanted ones are parsed."""
     documents = Documents()
     pending = list(paths)[::-1]
     while pending:
@@ -109,14 +112,14 @@ def read_documents(
             path = real
             data = overlay[path] if path in overlay else snapshot.read(path, limits.DOCUMENT_BYTES)
             source = Source(snapshot.root, path, data, decode(data).text)
-            documents.readings[path] = read_claims(path, source.text, packs)
+            if is_wanted is None or is_wanted(path, source.text):
+                from skillcheck.instructions.extract import read_claims
+
+                reading = documents.readings[path] = read_claims(path, source.text, packs)
+                pending += [path for path in _imports(snapshot, reading) if path not in excluded]
             documents.sources[path] = source
         except Unreadable as error:
             documents.unreadable[path] = str(error)
-            continue
-        pending += [
-            path for path in _imports(snapshot, documents.readings[path]) if path not in excluded
-        ]
     return documents
 
 

@@ -1,22 +1,29 @@
-"""Which claims a change can break, so that a small change costs little."""
+"""Which documents and claims a change can break, so that a small change costs little."""
 
 from __future__ import annotations
 
-import posixpath
 import re
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from skillcheck.codebase.namespaces import prefixes_of
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import words_in
-from skillcheck.instructions import claims as kinds
-from skillcheck.instructions.claims import Claim
+from skillcheck.instructions.claims import Claim, NameClaim, PathClaim
+from skillcheck.instructions.document import Block
+from skillcheck.instructions.shapes import is_distinctive
 
 _MOST_FILES = 300
-_CHANGES_EVERYTHING = (".gitignore", ".gitmodules", "skillcheck.toml", "pyproject.toml")
+# Any command, path or setting may depend on one of these.
+_CONFIGURATION = re.compile(
+    r"(?:^|/)(?:\.[\w.-]+|\w*[Mm]akefile|CMakeLists\.txt|package\.json|requirements.*\.txt|setup\.py"
+    r"|conftest\.py|[\w.-]+\.(?:toml|cfg|ini|mk|cmake))$"
+)
 _DEFINED = re.compile(rb"\b(?:def|class|struct|enum)\s+(\w+)")
+_PHRASE = re.compile(rb"(?=\b([A-Za-z]{2,} [A-Za-z]+ [A-Za-z]{2,})\b)")
+_OPTION_OR_MARKER = re.compile(rb"--[a-z][\w-]+|(?<=mark\.)\w+|(?<=add_parser\(.)[\w-]+")
+_SET = re.compile(rb"[{(\[][^{}()\[\]\n,]{1,20},")
+_MAY_PIN = re.compile(r"\b(?:[Oo]f|at|against)\s[^.]{0,60}?\b[0-9a-f]{7,64}\b")
 
 
 def _words(text: str | bytes) -> set[bytes]:
@@ -25,15 +32,17 @@ def _words(text: str | bytes) -> set[bytes]:
 
 @dataclass
 class Impact:
+    """A text is reached if it holds one of `words`, one of `phrases`, or a use of a `member`."""
+
     files: set[str] = field(default_factory=set)
-    # Names of changed files, and also the folders of those that came or went.
-    path_names: set[str] = field(default_factory=set)
-    moved_names: set[str] = field(default_factory=set)
     lost_or_gained: set[bytes] = field(default_factory=set)
-    on_changed_lines: set[bytes] = field(default_factory=set)
-    defined: set[bytes] = field(default_factory=set)
-    in_changed_files: set[bytes] = field(default_factory=set)
+    words: set[bytes] = field(default_factory=set)
+    members: set[bytes] = field(default_factory=set)
+    phrases: set[bytes] = field(default_factory=set)
+    moves_files: bool = False
     changes_exports: bool = False
+    changes_a_set: bool = False
+    _blocks: dict[Block, bool] = field(default_factory=dict)
 
     def add(
         self, path: str, old: SourceFile | None, new: SourceFile | None, is_evidence: bool
@@ -41,103 +50,89 @@ class Impact:
         if old and new and old.data == new.data:
             return
         self.files.add(path)
-        self.path_names.add(posixpath.basename(path))
-        if not (old and new):
-            self.moved_names.update(
-                name for part in path.split("/") for name in (part, part.partition(".")[0])
-            )
+        name = path.rpartition("/")[2]
+        stem = name.partition(".")[0]
+        self.phrases.update(
+            text.encode("utf-8", "replace")
+            for text in (name, f".{stem} ", f"{stem}]]", f"{stem}.{{")
+        )
+        self.moves_files |= not (old and new)
+        if not is_evidence:
+            return
         before, after = (file.code if file else b"" for file in (old, new))
-        if is_evidence or path.endswith(".md"):
-            self.on_changed_lines |= _words(
-                b" ".join(set(before.split(b"\n")) ^ set(after.split(b"\n")))
-            )
-        if is_evidence:
-            self.lost_or_gained |= _words(before) ^ _words(after)
-            self.in_changed_files |= _words(before) | _words(after)
-            self.defined.update(_DEFINED.findall(before), _DEFINED.findall(after))
-            self.changes_exports |= path.endswith("__init__.py") or (b"import *" in before) != (
-                b"import *" in after
-            )
+        lines = b"\n".join(set(before.split(b"\n")) ^ set(after.split(b"\n")))
+        known, now = _words(before), _words(after)
+        self.lost_or_gained |= known ^ now
+        defined = {*_DEFINED.findall(before), *_DEFINED.findall(after)}
+        # A guard or a default may have changed around any constant or variable of the file.
+        constants = {word for word in known | now if word.isupper() and b"_" in word}
+        touched = (known ^ now) | defined | constants | _words(lines)
+        self.words |= {word for word in touched if is_distinctive(word.decode())}
+        self.members |= (known ^ now) | defined
+        self.phrases.update(_OPTION_OR_MARKER.findall(lines))
+        self.phrases.update(
+            phrase
+            for line in lines.split(b"\n")
+            if b'"' in line or b"'" in line
+            for phrase in _PHRASE.findall(line)
+        )
+        self.changes_a_set |= bool(_SET.search(lines))
+        self.changes_exports |= (
+            name in ("__init__.py", "__main__.py") or b"import *" in lines or b"click" in known
+        )
+
+    def reaches_document(self, path: str, text: str) -> bool:
+        """Decided on the raw text, since parsing the documents is most of a small run's cost."""
+        if self.moves_files or any(
+            file.endswith((".md", ".mdc")) or file == path for file in self.files
+        ):
+            return True
+        # What a document imports is known only once it is parsed.
+        has_import = re.search(r"(?<!\S)@\S*(?:\.md|\.txt|/)|(?m:^@\w+$)", text)
+        return bool(has_import) or self._reaches(text) or self._builds_a_name_in(text)
 
     def reaches(self, claim: Claim) -> bool:
         if claim.document.path in self.files or claim.pin:
             return True
-        if isinstance(claim, kinds.NameClaim):
-            return self._reaches_name(claim.name.text)
-        if isinstance(claim, kinds.PathClaim):
-            return self._moves(claim.path)
-        if isinstance(claim, kinds.LinkClaim):
-            path, _, anchor = claim.target.partition("#")
-            return self._moves(path) or (bool(anchor) and self._edits(path))
-        if isinstance(claim, kinds.CitationClaim | kinds.SectionClaim | kinds.LocationClaim):
-            return self._edits(claim.link or claim.path) or self._moves(claim.path)
-        if isinstance(claim, kinds.DottedClaim | kinds.ImportClaim):
-            return self._reaches_python(claim)
-        if isinstance(claim, kinds.CommandClaim):
-            words = [word.text for word in claim.words]
-            return (
-                any(map(self._edits, words))
-                or bool(_words(" ".join(words[1:])) & self.on_changed_lines)
-                or self._moves("/".join(words).replace(".", "/"))
-            )
-        if isinstance(claim, kinds.MessageClaim):
-            return len(_words(claim.text) & self.on_changed_lines) >= 2
-        if isinstance(
-            claim,
-            kinds.PlatformClaim | kinds.DefaultClaim | kinds.ParameterClaim | kinds.ConstantClaim,
-        ):
-            return _words(claim.name) <= self.in_changed_files or self.changes_exports
-        if isinstance(claim, kinds.DenialClaim | kinds.SkillClaim | kinds.PageClaim):
-            is_declared = _words(claim.subject) <= self.on_changed_lines
-            return (
-                is_declared
-                or self._moves(claim.subject)
-                or any(path.endswith(".md") for path in self.files)
-            )
-        if isinstance(claim, kinds.SetClaim):
-            return bool(_words(" ".join(claim.values)) & self.on_changed_lines)
-        return not isinstance(claim, kinds.CommitClaim | kinds.PassageClaim | kinds.RowClaim)
-
-    def _reaches_name(self, name: str) -> bool:
-        if "*" in name:
-            return any(word.startswith(name.split("*")[0].encode()) for word in self.lost_or_gained)
-        pieces = (
-            {piece for prefix in prefixes_of(name) for piece in (prefix, name[len(prefix) :])}
-            if name.isupper()
-            else set()
-        )
-        return name in self.moved_names or any(
-            p.encode() in self.lost_or_gained for p in (name, *pieces)
-        )
-
-    def _moves(self, path: str) -> bool:
-        is_pattern = bool(re.search(r"[*?{%]", path)) or not path.isascii()
-        return bool(self.moved_names) and (
-            is_pattern or not self.moved_names.isdisjoint(PurePosixPath(path).parts)
-        )
-
-    def _edits(self, path: str) -> bool:
-        return posixpath.basename(path.partition("::")[0]) in self.path_names or bool(
-            re.search(r"[*{%]", path)
-        )
-
-    def _reaches_python(self, claim: kinds.DottedClaim | kinds.ImportClaim) -> bool:
-        if isinstance(claim, kinds.ImportClaim):
-            names = [*claim.module.text.split("."), claim.subject]
-        else:
-            names = [*(claim.imported or "").split("."), *(part.text for part in claim.parts)]
-        keywords = (
-            [word.text for word in claim.keywords] if isinstance(claim, kinds.CallClaim) else []
-        )
-        if self.changes_exports or not self.moved_names.isdisjoint(names):
+        if isinstance(claim, NameClaim):
+            name = claim.name.text
+            return name.encode() in self.lost_or_gained or self._builds_a_name_in(name)
+        if isinstance(claim, PathClaim):
+            return self.moves_files
+        if self.moves_files or any(file.endswith(".md") for file in self.files):
             return True
-        return bool(
-            _words(" ".join(names)) & (self.defined | self.lost_or_gained)
-            or _words(" ".join([names[-1], *keywords])) & self.on_changed_lines
+        block = claim.block
+        if block not in self._blocks:
+            # A row is about the function that the text above its table names.
+            around = block.section.blocks if block.kind == "row" else [block]
+            self._blocks[block] = self._reaches(claim.document.plain[around[0].start : block.end])
+        return self._blocks[block]
+
+    def _reaches(self, text: str) -> bool:
+        data = " ".join(text.split()).encode("utf-8", "replace") + b" "
+        if self.changes_exports or (
+            self.changes_a_set and re.search(rb"`[^`{]{0,40}\{\w+, ?\w", data)
+        ):
+            return True
+        used = set(re.findall(rb"(?:\w\.|::|import |`(?=\w+\())(\w+)", data))
+        is_named = not (self.words.isdisjoint(words_in(data)) and self.members.isdisjoint(used))
+        return is_named or any(phrase in data for phrase in self.phrases) or bool(_MAY_PIN.search(text))
+
+    def _builds_a_name_in(self, text: str) -> bool:
+        """Whether a family lost a member, or a piece that builds a name came or went."""
+        for family in re.findall(r"\w{4,}(?=\*)", text) if "*" in text else ():
+            if family.endswith("_") and any(
+                word.startswith(family.encode()) for word in self.lost_or_gained
+            ):
+                return True
+        names = (word.decode() for word in _words(text) if word.isupper())
+        pieces = (
+            piece for name in names for p in prefixes_of(name) for piece in (p, name[len(p) :])
         )
+        return any(piece.encode() in self.lost_or_gained for piece in pieces if "_" in piece)
 
 
-def impact_of(tree: Tree, base: str, only: str | None, settings_files: set[str]) -> Impact | None:
+def impact_of(tree: Tree, base: str, only: str | None) -> Impact | None:
     """None if the change is so wide that every claim should be checked."""
     history = tree.history
     paths = [path for path in history.changes_since(base) if only in (None, path)]
@@ -148,7 +143,4 @@ def impact_of(tree: Tree, base: str, only: str | None, settings_files: set[str])
         impact.add(
             path, history.file_at(base, path), history.file_at(None, path), tree.is_evidence(path)
         )
-    is_wide = any(
-        path.endswith(_CHANGES_EVERYTHING) or path in settings_files for path in impact.files
-    )
-    return None if is_wide else impact
+    return None if any(map(_CONFIGURATION.search, impact.files)) else impact

@@ -14,7 +14,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.instructions.claims import PathClaim
 from skillcheck.instructions.document import Block, Document
-from skillcheck.instructions.extract.paths import ROOT_VARIABLE
+from skillcheck.instructions.shapes import ROOT_VARIABLE
 
 NOT_GIVEN = "root not given: "
 

@@ -9,6 +9,7 @@ from skillcheck.instructions.claims import Token
 from skillcheck.packs import Packs
 
 IDENTIFIER = re.compile(r"(?<!\w)[A-Za-z_][A-Za-z0-9_]*(?!\w)")
+ROOT_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?(?=/|$)")
 RANGE = r"(?P<first>\d{1,7})(?: ?[-–—] ?L?(?P<last>\d{1,7}))?"
 
 _REFERENCE = re.compile(

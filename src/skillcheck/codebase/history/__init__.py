@@ -101,12 +101,8 @@ class History:
             self._vanished[commit] = PathIndex(dict.fromkeys(gone))
         return self._vanished[commit]
 
-    def _blob_at(self, commit: str, path: str) -> str | None:
-        entries = self.repo.tree(commit, path)
-        return next((blob for name, _, blob in entries if name == path), None)
-
     def bytes_at(self, commit: str, path: str) -> bytes | None:
-        blob = self._blob_at(commit, path)
+        blob = self.repo.blob_at(commit, path)
         return None if blob is None else self.repo.blob(blob)
 
     def _old_file(self, path: str, blob: str) -> SourceFile:
@@ -126,16 +122,16 @@ class History:
                 return self.file_at(None, path)
             blob = change.old
         else:
-            blob = self._blob_at(commit, path)
+            blob = self.repo.blob_at(commit, path)
         return self._old_file(path, blob) if blob else None
 
     def files_that_lost(self, commit: str, *names: str) -> list[SourceFile]:
-        """The files at a commit that held all these words in lines that are gone since."""
+        """The files at a commit that held all these words in code that has changed since."""
         if commit not in self._lost:
             lost = self._lost[commit] = defaultdict(set)
             try:
                 for change in self.changes_since(commit).values():
-                    for word in self._words_on_lost_lines(change):
+                    for word in self._words_in_changed_code(change):
                         lost[word].add(change.path)
             except Unreadable:
                 del self._lost[commit]
@@ -143,19 +139,22 @@ class History:
         paths = set.intersection(*(self._lost[commit].get(name.encode(), set()) for name in names))
         return [file for path in sorted(paths) if (file := self.file_at(commit, path))]
 
-    def _words_on_lost_lines(self, change: FileChange) -> frozenset[bytes]:
+    def _words_in_changed_code(self, change: FileChange) -> frozenset[bytes]:
         tree = self.tree
-        if change.old is None or not tree.is_evidence(change.path) or _is_bulk_data(change.path):
+        if change.old is None:
             return frozenset()
         if change.old not in self._blob_words:
+            if not tree.is_evidence(change.path) or _is_bulk_data(change.path):
+                return frozenset()
             try:
-                lines = set((source_bytes(self.repo.blob(change.old)) or b"").split(b"\n"))
+                old = source_bytes(self.repo.blob(change.old)) or b""
             except Unreadable:
                 if tree.is_code(change.path):
                     raise
-                lines = set()
-            lines.difference_update(tree.file(change.path).data.split(b"\n"))
-            self._blob_words[change.old] = tree.expected.intersection(words_in(b" ".join(lines)))
+                old = b""
+            # Whole paragraphs are compared: fewer than lines, and far fewer than words.
+            lost = set(old.split(b"\n\n")).difference(tree.file(change.path).data.split(b"\n\n"))
+            self._blob_words[change.old] = tree.expected.intersection(words_in(b" ".join(lost)))
         return self._blob_words[change.old]
 
     @cached_property

@@ -50,6 +50,9 @@ class Language(Protocol):
     def comments(self, source: bytes) -> Iterator[Span]:
         """Comments and docstrings in order, found without parsing."""
 
+    def is_plainly_code(self, source: bytes, offset: int) -> bool:
+        """A quick look that mostly spares lexing the file; False means "look closer"."""
+
     def may_define(self, before: bytes, after: bytes) -> bool:
         """From the rest of an identifier's line: whether it is worth parsing the file."""
 
@@ -66,6 +69,11 @@ def c_comments(source: bytes) -> Iterator[Span]:
     for found in _C_COMMENT_OR_STRING.finditer(source):
         if source[found.start()] == ord("/"):
             yield found.span()
+
+
+def is_plainly_c(source: bytes, offset: int) -> bool:
+    line = source[source.rfind(b"\n", 0, offset) + 1 : offset]
+    return b"//" not in line and source.rfind(b"/*", 0, offset) <= source.rfind(b"*/", 0, offset)
 
 
 _TO_SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))

@@ -29,6 +29,9 @@ class KeywordLanguage:
     def comments(self, source: bytes) -> Iterator[Span]:
         return self.find_comments(source)
 
+    def is_plainly_code(self, source: bytes, offset: int) -> bool:
+        return False
+
     def may_define(self, before: bytes, after: bytes) -> bool:
         return bool(_KEYWORD.search(before)) or (not before and after.lstrip()[:2] == b"()")
 

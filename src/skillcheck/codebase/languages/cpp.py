@@ -12,6 +12,7 @@ from skillcheck.codebase.languages.base import (
     Kind,
     blanked,
     c_comments,
+    is_plainly_c,
     line_at,
 )
 from skillcheck.syntax import Parsed, ancestors, first_line, last_line
@@ -25,6 +26,7 @@ EXTENSIONS: tuple[str, ...] = (
 )
 
 comments = c_comments
+is_plainly_code = is_plainly_c
 
 # What the C++ grammar cannot read. Blanking it leaves the declarations around it whole.
 _GPU_SYNTAX = re.compile(

@@ -41,6 +41,12 @@ def comments(source: bytes) -> Iterator[Span]:
                 yield found.span()
 
 
+def is_plainly_code(source: bytes, offset: int) -> bool:
+    line = source[source.rfind(b"\n", 0, offset) + 1 : offset]
+    is_closed = source.count(b'"""', 0, offset) % 2 == 0 and source.find(b"'''", 0, offset) < 0
+    return b"#" not in line and is_closed
+
+
 def may_define(before: bytes, after: bytes) -> bool:
     lead, rest = before.strip(), after.lstrip()
     if lead.endswith((b"def", b"class")):

@@ -8,10 +8,14 @@ import re
 from skillcheck.instructions.claims import CommandClaim, PathClaim, Stance, Token
 from skillcheck.instructions.document import Block, Mention
 from skillcheck.instructions.extract.reading import Reading
-from skillcheck.instructions.shapes import TEMPLATE, has_file_type, is_stand_in, path_shape
+from skillcheck.instructions.shapes import (
+    ROOT_VARIABLE,
+    TEMPLATE,
+    has_file_type,
+    is_stand_in,
+    path_shape,
+)
 from skillcheck.instructions.stance import block_stance
-
-ROOT_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?(?=/|$)")
 
 _BRANCH = re.compile(r"([ \t│|]*)(?:[├└]─+|[|`+\\]--+)[ \t]*([^\s#]+)")
 _TREE_ROOT = re.compile(r"[ \t]*([^\s│|#]+)[ \t]*(?:#.*)?")
@@ -24,7 +28,8 @@ def extract(reading: Reading) -> None:
     for mention, shape in reading.paths.items():
         if shape.path.text and not _repeats_its_link(mention, shape.path.text):
             path = shape.path.text
-            if mention.is_bare and path[0] == "@":
+            is_scope = mention.sentence.block.label in reading.packs["agents.scope-keys"]
+            if is_scope or (mention.is_bare and path[0] == "@"):
                 continue
             is_plain = has_file_type(path, reading.packs) or path.endswith("/")
             is_plain = is_plain or (not mention.is_bare and path.count("/") > 1)
