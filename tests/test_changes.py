@@ -151,3 +151,14 @@ def test_a_file_that_is_no_baseline_is_refused_and_kept(drifted, content, cause)
 def test_a_saved_report_does_not_vouch_for_the_names_in_it(drifted, format_name):
     run("verify", "--format", format_name, "--output", "report.json")
     assert subjects() == DRIFT
+
+
+def test_a_large_index_is_not_confused_with_the_disk(repo):
+    files = {f"a/part_{number}.py": "" for number in range(150)}
+    definitions = {"z/one.py": "def orchard_one(): ...\n", "z/two.py": "def orchard_two(): ...\n"}
+    repo.commit(
+        {**files, **definitions, "CLAUDE.md": "`orchard_one()` `orchard_two()` `orchard_new()`"}
+    )
+    repo.git("update-index", "--assume-unchanged", "z/two.py")
+    repo.write({"z/one.py": "def orchard_new(): ...\n", "z/two.py": ""})
+    assert subjects(staged=True) == ["orchard_new"]

@@ -237,6 +237,13 @@ class Repository:
         self._disarm_filters()
         return self._changes("diff-index", "--no-renames", "--ignore-submodules=all", commit)
 
+    def unlike_the_index(self) -> set[str]:
+        """Files that may differ on disk, with those that git was told not to look at."""
+        self._disarm_filters()
+        changes = self._changes("diff-files", "--no-renames", "--ignore-submodules=all")
+        unwatched = (row[2:] for row in self._records("ls-files", "-z", "-v") if row[0] != "H")
+        return {*(change.path for change in changes), *unwatched}
+
     def _disarm_filters(self) -> None:
         """git passes a recently written file through its clean filter to compare it."""
         drivers = {key.rpartition(".")[0] for key, _ in self._config if key.startswith("filter.")}

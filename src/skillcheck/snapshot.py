@@ -6,6 +6,7 @@ import os
 import posixpath
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -48,6 +49,10 @@ class Snapshot:
             raise Unreadable("there is no such file")
         return self.repo.blob(self.files[path], limit)
 
+    def read_quickly(self, path: str) -> bytes:
+        """The same content as `read` gives, though perhaps with other line ends."""
+        return self.read(path)
+
     def link_target(self, path: str) -> str | None:
         return os.fsdecode(self.read(path)) if path in self.symlinks else None
 
@@ -79,14 +84,6 @@ class Snapshot:
     def uncommitted(self) -> list[FileChange]:
         """How this state differs from `head`."""
         return []
-
-
-class Index(Snapshot):
-    """What the next commit will hold."""
-
-    @cached_property
-    def uncommitted(self) -> list[FileChange]:
-        return self.repo.staged(self.head) if self.repo and self.head else []
 
 
 class WorkTree(Snapshot):
@@ -149,6 +146,32 @@ class WorkTree(Snapshot):
         for change in self.repo.unstaged(self.head):
             changes[change.path] = FileChange(change.path, change.old, change.path in self.files)
         return list(changes.values())
+
+
+class Index(Snapshot):
+    """What the next commit will hold."""
+
+    def __init__(self, root: Path, repo: Repository | None, head: str | None) -> None:
+        super().__init__(root, repo, head)
+        self._reads = 0
+        self._disk = WorkTree(root, repo, head)
+        self._disk.files = self.files
+
+    def read_quickly(self, path: str) -> bytes:
+        # Asking git which files differ costs about as much as a hundred reads through git.
+        self._reads += 1
+        if self._reads > 100 and path not in self._unlike_the_disk:
+            with suppress(Unreadable):
+                return self._disk.read(path)
+        return self.read(path)
+
+    @cached_property
+    def _unlike_the_disk(self) -> set[str]:
+        return self.repo.unlike_the_index() if self.repo else set(self.files)
+
+    @cached_property
+    def uncommitted(self) -> list[FileChange]:
+        return self.repo.staged(self.head) if self.repo and self.head else []
 
 
 def open_snapshot(

@@ -52,6 +52,7 @@ def _candidates(tree: Tree, quoted: Message) -> Iterator[SourceFile]:
     for words in quoted.anchors:
         # Even a message that is split or formatted keeps some two of its words side by side.
         pairs = [f"{first} {second}".encode() for first, second in pairwise(words)]
+        pairs = sorted(pairs, key=len)[-2:]
         files = (tree.file(path) for path in tree.words.candidates(*words))
         for file in islice(
             (f for f in files if any(pair in f.data for pair in pairs)), _MOST_FILES

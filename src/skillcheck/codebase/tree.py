@@ -20,6 +20,7 @@ from skillcheck.errors import Unreadable
 from skillcheck.packs import Packs
 from skillcheck.snapshot import Snapshot
 
+_DIRECT_SEARCHES = 12
 _KEPT_BYTES = 96 << 20
 # A baseline or a saved report quotes false names, and must not vouch for them.
 _OWN_OUTPUT = (b'"skillcheck-baseline"', b'"name": "skillcheck"', b'"version": 1,\n  "findings"')
@@ -41,6 +42,7 @@ class Tree:
         self.expected = expected
         self.documents = documents
         self.name = name
+        self.expects_few_questions = False
         self.paths = PathIndex(snapshot.files, snapshot.submodules)
         self.absences = Absences(self)
         self.history = History(self)
@@ -66,7 +68,7 @@ class Tree:
             return b""
         try:
             real = self.snapshot.real_path(path) if path in self.snapshot.symlinks else path
-            data = self.snapshot.read(real) if real in self.snapshot.files and real else b""
+            data = self.snapshot.read_quickly(real) if real in self.snapshot.files and real else b""
         except Unreadable as error:
             self.unreadable[path] = str(error)
             return b""
@@ -102,7 +104,9 @@ class Tree:
     def words(self) -> WordIndex:
         paths = [path for path in self.snapshot.files if self.is_evidence(path)]
         paths.sort(key=lambda path: (not self.is_code(path), "test" in path))
-        return WordIndex(paths, self._searched, self.expected)
+        return WordIndex(
+            paths, self._searched, self.expected, _DIRECT_SEARCHES * self.expects_few_questions
+        )
 
     def unsearched_source(self) -> str | None:
         """A source file that could not be read, which leaves any name's absence unproved."""
@@ -119,7 +123,9 @@ class Tree:
     def files_with(self, name: str) -> Iterator[SourceFile]:
         """The files that hold a name, if only in a comment or as part of a longer one."""
         word = name.encode("utf-8", "replace")
-        return (file for file in map(self.file, self.words.candidates(name)) if word in file.data)
+        return (
+            self.file(path) for path in self.words.candidates(name) if word in self._searched(path)
+        )
 
     def uses(self, name: str) -> Iterator[Occurrence]:
         """Each place where a name stands in code, outside comments and docstrings."""

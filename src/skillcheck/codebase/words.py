@@ -41,11 +41,17 @@ class WordIndex:
     """Files are scanned in the order given, so put the likeliest first."""
 
     def __init__(
-        self, paths: Sequence[str], read: Callable[[str], bytes], expected: frozenset[bytes]
+        self,
+        paths: Sequence[str],
+        read: Callable[[str], bytes],
+        expected: frozenset[bytes],
+        direct_searches: int = 0,
     ) -> None:
         self._paths = paths
         self._read = read
         self._expected = expected
+        # For a few questions, looking through every file is cheaper than indexing them.
+        self._direct_searches = direct_searches
         self._scanned = 0
         self._blocks: list[_Block] = []
         self._postings: dict[bytes, list[_Block]] = defaultdict(list)
@@ -71,7 +77,7 @@ class WordIndex:
         if len(self._recent) > _RECENT_WORDS:
             self._packed.append(_joined(self._recent))
             self._recent.clear()
-        self._recent |= words
+        self._recent.update(words)
         return True
 
     def _each(self, blocks: list[_Block]) -> Iterator[_Block]:
@@ -99,6 +105,10 @@ class WordIndex:
 
     def candidates(self, *names: str) -> Iterator[str]:
         """A superset of the files that hold every one of these words."""
+        if self._direct_searches > 0 and not self._scanned:
+            self._direct_searches -= 1
+            yield from self._paths
+            return
         words = sorted((name.encode("utf-8", "replace") for name in names), key=len, reverse=True)
         others = [_joined([word]) for word in words[1:]]
         for block in self._blocks_with(words[0]) if words else ():

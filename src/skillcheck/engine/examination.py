@@ -53,6 +53,7 @@ class Examination:
 
     def judge(self, is_wanted: Callable[[Claim], bool] | None = None) -> None:
         inquiry, rules = self.inquiry, self.workspace.rules
+        inquiry.main.expects_few_questions = is_wanted is not None
         repo = inquiry.main.snapshot.repo
         has_history = repo is not None and not repo.is_shallow and not repo.is_partial
         for number, (document, claims) in enumerate(inquiry.claims.items(), 1):

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from skillcheck.codebase.guards import Guards
 from skillcheck.codebase.namespaces import prefixes_of
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import words_in
-from skillcheck.instructions.claims import Claim, NameClaim, PathClaim
+from skillcheck.instructions.claims import (
+    CitationClaim,
+    Claim,
+    CommandClaim,
+    ConstantClaim,
+    DottedClaim,
+    GeneratedClaim,
+    ImportClaim,
+    MessageClaim,
+    NameClaim,
+    PathClaim,
+    PlatformClaim,
+)
 from skillcheck.instructions.document import Block
 from skillcheck.instructions.shapes import is_distinctive
 
@@ -19,10 +33,13 @@ _CONFIGURATION = re.compile(
     r"(?:^|/)(?:\.[\w.-]+|\w*[Mm]akefile|CMakeLists\.txt|package\.json|requirements.*\.txt|setup\.py"
     r"|conftest\.py|[\w.-]+\.(?:toml|cfg|ini|mk|cmake))$"
 )
-_DEFINED = re.compile(rb"\b(?:def|class|struct|enum)\s+(\w+)")
+_DEFINED = re.compile(rb"\b(def|class|struct|enum)\s+(\w+)")
+_BOUND = re.compile(rb"(?:^(?=\w+ ?[:=])|^    (?=\w+(?::|,$))|\bself\.(?=\w+ ?[:=]))(\w+)")
+_DIRECTIVE = re.compile(rb"#[ \t]*(?:else|elif|endif)")
+_STRING = re.compile(rb"[\"'].*")
 _PHRASE = re.compile(rb"(?=\b([A-Za-z]{2,} [A-Za-z]+ [A-Za-z]{2,})\b)")
 _OPTION_OR_MARKER = re.compile(rb"--[a-z][\w-]+|(?<=mark\.)\w+|(?<=add_parser\(.)[\w-]+")
-_SET = re.compile(rb"[{(\[][^{}()\[\]\n,]{1,20},")
+_SET = re.compile(rb"[{(\[](?:\d+|\"\w+\"|'\w+'),")
 _MAY_PIN = re.compile(r"\b(?:[Oo]f|at|against)\s[^.]{0,60}?\b[0-9a-f]{7,64}\b")
 
 
@@ -30,16 +47,23 @@ def _words(text: str | bytes) -> set[bytes]:
     return set(words_in(text.encode("utf-8", "replace") if isinstance(text, str) else text))
 
 
+def _families(words: set[bytes]) -> set[str]:
+    return {prefix for word in words for prefix in prefixes_of(word.decode())}
+
+
 @dataclass
 class Impact:
     """A text is reached if it holds one of `words`, one of `phrases`, or a use of a `member`."""
 
+    guards: Guards
     files: set[str] = field(default_factory=set)
-    lost_or_gained: set[bytes] = field(default_factory=set)
+    lost: set[bytes] = field(default_factory=set)
+    lost_pieces: set[bytes] = field(default_factory=set)
+    lost_families: set[str] = field(default_factory=set)
     words: set[bytes] = field(default_factory=set)
     members: set[bytes] = field(default_factory=set)
     phrases: set[bytes] = field(default_factory=set)
-    moves_files: bool = False
+    removes_files: bool = False
     changes_exports: bool = False
     changes_a_set: bool = False
     _blocks: dict[Block, bool] = field(default_factory=dict)
@@ -56,39 +80,40 @@ class Impact:
             text.encode("utf-8", "replace")
             for text in (name, f".{stem} ", f"{stem}]]", f"{stem}.{{")
         )
-        self.moves_files |= not (old and new)
+        self.removes_files |= new is None
+        if old is None:  # it may match a pattern that is called generated
+            self.phrases.add(b"generate")
         if not is_evidence:
             return
         before, after = (file.code if file else b"" for file in (old, new))
-        lines = b"\n".join(set(before.split(b"\n")) ^ set(after.split(b"\n")))
+        different = set(before.split(b"\n")) ^ set(after.split(b"\n"))
+        lines = b"\n".join(different)
         known, now = _words(before), _words(after)
-        self.lost_or_gained |= known ^ now
-        defined = {*_DEFINED.findall(before), *_DEFINED.findall(after)}
-        # A guard or a default may have changed around any constant or variable of the file.
-        constants = {word for word in known | now if word.isupper() and b"_" in word}
-        touched = (known ^ now) | defined | constants | _words(lines)
-        self.words |= {word for word in touched if is_distinctive(word.decode())}
-        self.members |= (known ^ now) | defined
+        # A new guard changes the platform of everything below it.
+        is_guarded = self.guards.appear_in(SourceFile(path, lines)) or _DIRECTIVE.search(lines)
+        if is_guarded:
+            different = {*before.split(b"\n"), *after.split(b"\n")}
+        bound = {name for code in (before, after) for name in _bound_near(code, different)}
+        constants = {word for word in _words(b" ".join(different)) if word.isupper()}
+        self.lost |= known - now
+        self.lost_pieces |= {w for w in known - now if w.endswith(b"_") or b'"%s"' % w in before}
+        self.lost_families |= _families(known - now) - _families(now)
+        self.members |= bound
+        self.words |= {w for w in (known - now) | bound | constants if is_distinctive(w.decode())}
         self.phrases.update(_OPTION_OR_MARKER.findall(lines))
-        self.phrases.update(
-            phrase
-            for line in lines.split(b"\n")
-            if b'"' in line or b"'" in line
-            for phrase in _PHRASE.findall(line)
-        )
+        self.phrases.update(_PHRASE.findall(b"\n".join(_STRING.findall(lines))))
         self.changes_a_set |= bool(_SET.search(lines))
-        self.changes_exports |= (
-            name in ("__init__.py", "__main__.py") or b"import *" in lines or b"click" in known
-        )
+        self.changes_exports |= name in ("__init__.py", "__main__.py") or b"import *" in lines
+        self.changes_exports |= b"click" in known
 
     def reaches_document(self, path: str, text: str) -> bool:
         """Decided on the raw text, since parsing the documents is most of a small run's cost."""
-        if self.moves_files or any(
+        if self.removes_files or any(
             file.endswith((".md", ".mdc")) or file == path for file in self.files
         ):
             return True
         # What a document imports is known only once it is parsed.
-        has_import = re.search(r"(?<!\S)@\S*(?:\.md|\.txt|/)|(?m:^@\w+$)", text)
+        has_import = re.search(r"(?<!\S)@\S*\.(?:md|txt)|(?m:\A@\S+$|\n\n@\S+$)", text)
         return bool(has_import) or self._reaches(text) or self._builds_a_name_in(text)
 
     def reaches(self, claim: Claim) -> bool:
@@ -96,11 +121,23 @@ class Impact:
             return True
         if isinstance(claim, NameClaim):
             name = claim.name.text
-            return name.encode() in self.lost_or_gained or self._builds_a_name_in(name)
+            return name.encode() in self.lost or self._builds_a_name_in(name)
         if isinstance(claim, PathClaim):
-            return self.moves_files
-        if self.moves_files or any(file.endswith(".md") for file in self.files):
+            return self.removes_files
+        if isinstance(claim, CitationClaim):
+            return any(
+                file.rpartition("/")[2] in f"{claim.path} {claim.link}" for file in self.files
+            )
+        if self.removes_files or any(file.endswith(".md") for file in self.files):
             return True
+        if isinstance(claim, GeneratedClaim):
+            return True
+        if isinstance(claim, DottedClaim):
+            return self._reaches(".".join([claim.imported or "x", *(p.text for p in claim.parts)]))
+        if isinstance(claim, ImportClaim):
+            return self._reaches(f"{claim.module.text}.{claim.subject}")
+        if isinstance(claim, PlatformClaim | ConstantClaim | MessageClaim | CommandClaim):
+            return self._reaches(claim.subject)
         block = claim.block
         if block not in self._blocks:
             # A row is about the function that the text above its table names.
@@ -116,20 +153,33 @@ class Impact:
             return True
         used = set(re.findall(rb"(?:\w\.|::|import |`(?=\w+\())(\w+)", data))
         is_named = not (self.words.isdisjoint(words_in(data)) and self.members.isdisjoint(used))
-        return is_named or any(phrase in data for phrase in self.phrases) or bool(_MAY_PIN.search(text))
+        return (
+            is_named
+            or any(phrase in data for phrase in self.phrases)
+            or bool(_MAY_PIN.search(text))
+        )
 
     def _builds_a_name_in(self, text: str) -> bool:
-        """Whether a family lost a member, or a piece that builds a name came or went."""
-        for family in re.findall(r"\w{4,}(?=\*)", text) if "*" in text else ():
-            if family.endswith("_") and any(
-                word.startswith(family.encode()) for word in self.lost_or_gained
-            ):
-                return True
+        """Whether a family lost a member, or the code lost a piece that builds a name."""
+        if any(f"{family}*" in text for family in self.lost_families):
+            return True
         names = (word.decode() for word in _words(text) if word.isupper())
         pieces = (
             piece for name in names for p in prefixes_of(name) for piece in (p, name[len(p) :])
         )
-        return any(piece.encode() in self.lost_or_gained for piece in pieces if "_" in piece)
+        return any(piece.encode() in self.lost_pieces for piece in pieces)
+
+
+def _bound_near(code: bytes, changed: set[bytes]) -> Iterator[bytes]:
+    """What changed lines bind or import, and the function and class that each stands in."""
+    latest: dict[bool, bytes] = {}
+    for line in code.split(b"\n"):
+        if defined := _DEFINED.search(line):
+            latest[defined[1] == b"def"] = defined[2]
+        if line in changed:
+            yield from latest.values()
+            is_import = line.lstrip().startswith((b"import ", b"from "))
+            yield from words_in(line) if is_import else _BOUND.findall(line)
 
 
 def impact_of(tree: Tree, base: str, only: str | None) -> Impact | None:
@@ -138,7 +188,7 @@ def impact_of(tree: Tree, base: str, only: str | None) -> Impact | None:
     paths = [path for path in history.changes_since(base) if only in (None, path)]
     if len(paths) > _MOST_FILES:
         return None
-    impact = Impact()
+    impact = Impact(Guards(tree.packs))
     for path in paths:
         impact.add(
             path, history.file_at(base, path), history.file_at(None, path), tree.is_evidence(path)

@@ -32,7 +32,7 @@ class Token:
         return self.start + len(self.text)
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Claim:
     """`start:end` is the subject. `pin` is the commit at which its passage says that it held."""
 
@@ -51,7 +51,7 @@ class Claim:
         return self.document.text[self.start : self.end]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class PathClaim(Claim):
     """A file, folder or pattern exists.
 
@@ -65,12 +65,12 @@ class PathClaim(Claim):
     loose: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class ScriptClaim(PathClaim):
     """A file that a command runs exists."""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class LinkClaim(Claim):
     """A link or an @import leads somewhere. `label` is set when the link's text is its path."""
 
@@ -79,7 +79,7 @@ class LinkClaim(Claim):
     label: Token | None = None
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class NameClaim(Claim):
     """An identifier, or a family such as `FOO_*`, is in the code.
 
@@ -92,7 +92,7 @@ class NameClaim(Claim):
     loose: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DottedClaim(Claim):
     """`a.b.c` or `A::b` leads somewhere. `imported` is what the document binds `a` to."""
 
@@ -102,7 +102,7 @@ class DottedClaim(Claim):
     is_cpp: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class CallClaim(DottedClaim):
     """A function takes these arguments.
 
@@ -115,7 +115,7 @@ class CallClaim(DottedClaim):
     signature: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class ImportClaim(Claim):
     """`import module` or `from module import name` works."""
 
@@ -123,12 +123,12 @@ class ImportClaim(Claim):
     name: Token | None = None
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class IncludeClaim(PathClaim):
     """A header that an example includes exists."""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class ParameterClaim(Claim):
     """A row of an argument table. Its function is one of `callees`; `table` has all its rows."""
 
@@ -137,7 +137,7 @@ class ParameterClaim(Claim):
     callees: tuple[DottedClaim, ...]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class CitationClaim(Claim):
     """Something stands at these lines. `names` are what the sentence says is there."""
 
@@ -152,7 +152,7 @@ class CitationClaim(Claim):
     quoted: str = ""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class CommitClaim(Claim):
     """A hash is in this history. It is `offered` when a word such as "commit" says so."""
 
@@ -161,7 +161,7 @@ class CommitClaim(Claim):
     pull_request: str | None = None
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DenialClaim(Claim):
     """A name or path does not exist. It is `direct` unless the next sentence does the denying."""
 
@@ -170,7 +170,7 @@ class DenialClaim(Claim):
     direct: bool
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class LocationClaim(Claim):
     """A name is in a file: `defined` there, plainly `in` it, or only written `beside` it."""
 
@@ -180,7 +180,7 @@ class LocationClaim(Claim):
     link: str | None = None
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class PlatformClaim(Claim):
     """A name `works` on a platform, works `only` there, or is `absent` there.
 
@@ -194,7 +194,7 @@ class PlatformClaim(Claim):
     feature: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class DefaultClaim(Claim):
     """A variable, option or parameter has this default."""
 
@@ -204,13 +204,13 @@ class DefaultClaim(Claim):
     callees: tuple[DottedClaim, ...] = ()
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class ConstantClaim(Claim):
     name: str
     value: str
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SetClaim(Claim):
     """These are the values of one of `names`, or else of something named like the `topic`."""
 
@@ -219,7 +219,7 @@ class SetClaim(Claim):
     topic: str
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SettingClaim(Claim):
     """The subject is what a configuration file says. `tools` are the words around it."""
 
@@ -227,7 +227,7 @@ class SettingClaim(Claim):
     tools: str = ""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class CommandClaim(Claim):
     """A command line works. A word that holds an expansion keeps its `$`."""
 
@@ -235,7 +235,7 @@ class CommandClaim(Claim):
     folder: str = ""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class MessageClaim(Claim):
     """The code can print this. It is `attributed` when the text says that it is printed."""
 
@@ -243,7 +243,7 @@ class MessageClaim(Claim):
     attributed: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SkillClaim(Claim):
     """A skill or command exists. It is `called` one, or else only looks like one."""
 
@@ -253,12 +253,12 @@ class SkillClaim(Claim):
     companions: tuple[str, ...] = ()
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class PageClaim(Claim):
     """A hyphenated word that may be the id of a page."""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SectionClaim(Claim):
     """Another document has a section of this name."""
 
@@ -266,12 +266,12 @@ class SectionClaim(Claim):
     link: str | None = None
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class ScopeClaim(Claim):
     """A glob in frontmatter matches some file."""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class GeneratedClaim(Claim):
     """Every file of this pattern is generated, apart from the `exceptions` named nearby."""
 
@@ -279,14 +279,14 @@ class GeneratedClaim(Claim):
     exceptions: tuple[str, ...] = ()
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class RowClaim(Claim):
     """An index table has one row for this path. `twin` is an earlier row for it."""
 
     twin: Block
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class PassageClaim(Claim):
     """What a passage describes is as it was at its pin, or else when it was written."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -44,7 +43,7 @@ class History:
         self._facts: dict[str, tuple[int, list[str], str]] = {}
         self._old_files: dict[tuple[str, str], SourceFile] = {}
         self._blob_words: dict[str, frozenset[bytes]] = {}
-        self._lost: dict[str, dict[bytes, set[str]]] = {}
+        self._lost: dict[str, dict[str, frozenset[bytes]]] = {}
         self._maps: dict[tuple[SourceFile, SourceFile], LineMap] = {}
         self._deletions: dict[str, str | None] = {}
 
@@ -128,16 +127,13 @@ class History:
     def files_that_lost(self, commit: str, *names: str) -> list[SourceFile]:
         """The files at a commit that held all these words in code that has changed since."""
         if commit not in self._lost:
-            lost = self._lost[commit] = defaultdict(set)
-            try:
-                for change in self.changes_since(commit).values():
-                    for word in self._words_in_changed_code(change):
-                        lost[word].add(change.path)
-            except Unreadable:
-                del self._lost[commit]
-                raise
-        paths = set.intersection(*(self._lost[commit].get(name.encode(), set()) for name in names))
-        return [file for path in sorted(paths) if (file := self.file_at(commit, path))]
+            changes = self.changes_since(commit).values()
+            self._lost[commit] = {
+                change.path: self._words_in_changed_code(change) for change in changes
+            }
+        wanted = {name.encode() for name in names}
+        paths = sorted(path for path, words in self._lost[commit].items() if wanted <= words)
+        return [file for path in paths if (file := self.file_at(commit, path))]
 
     def _words_in_changed_code(self, change: FileChange) -> frozenset[bytes]:
         tree = self.tree
@@ -152,9 +148,8 @@ class History:
                 if tree.is_code(change.path):
                     raise
                 old = b""
-            # Whole paragraphs are compared: fewer than lines, and far fewer than words.
-            lost = set(old.split(b"\n\n")).difference(tree.file(change.path).data.split(b"\n\n"))
-            self._blob_words[change.old] = tree.expected.intersection(words_in(b" ".join(lost)))
+            lost = _lost_lines(old, tree.file(change.path).data)
+            self._blob_words[change.old] = tree.expected.intersection(words_in(lost))
         return self._blob_words[change.old]
 
     @cached_property
@@ -252,6 +247,13 @@ class History:
             if not path:
                 break
         return None
+
+
+def _lost_lines(old: bytes, new: bytes) -> bytes:
+    """Paragraphs are compared first, since there are far fewer of them."""
+    ours, theirs = set(old.split(b"\n\n")), set(new.split(b"\n\n"))
+    lines = set(b"\n".join(ours - theirs).split(b"\n"))
+    return b" ".join(lines.difference(b"\n".join(theirs - ours).split(b"\n")))
 
 
 def _is_bulk_data(path: str) -> bool:
