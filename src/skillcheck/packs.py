@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 SCHEMA = {
     "external": ("names", "prefixes", "modules"),
     "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
-    "generated": ("patterns", "marks", "renames"),
+    "generated": ("patterns", "marks", "renames", "inputs"),
     "agents": ("files", "personal", "commands", "variables", "scope-keys"),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "markers"),

@@ -16,6 +16,7 @@ Right:
 from __future__ import annotations
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from skillcheck.codebase import literals
 from skillcheck.inquiry.context import Inquiry
@@ -64,7 +65,13 @@ def row(claim: RowClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     is_real = find_files(
         inquiry, claim.block, f"{claim.subject.rstrip('/')}/**", None
     ) or find_files(inquiry, claim.block, claim.subject, None)
-    if is_real and claim.block.text.split() != claim.twin.text.split():
+    ours, theirs = (
+        block.text.replace(claim.subject, "").split() for block in (claim.block, claim.twin)
+    )
+    # Rows about two sides of one file do not conflict; a row that was copied and edited does.
+    is_copy = SequenceMatcher(None, ours[:200], theirs[:200]).ratio() > 0.6
+    is_index = all(sentence.links for sentence in claim.block.sentences[:1])
+    if is_real and ours != theirs and (is_copy or is_index):
         message = f"The table has two different rows for {claim.subject}."
         yield _conflict(message, "the other row", claim.document, claim.twin.start)
 

@@ -54,6 +54,8 @@ def call(claim: CallClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 
 def _miscount(claim: CallClaim, signature: Signature) -> str | None:
     name = signature.symbol.name if signature.symbol.name != "__init__" else claim.parts[-1].text
+    if not signature.is_ordered:
+        return None
     slots = [parameter for parameter in signature.parameters if parameter.positional]
     given = claim.positional
     if len(given) > len(slots) and not signature.any_positional:

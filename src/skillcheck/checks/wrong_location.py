@@ -81,6 +81,8 @@ def _absent(claim: LocationClaim, inquiry: Inquiry, tree: Tree, file: SourceFile
         return excuse
     if lost is None and not tree.is_code(file.path) and name.encode() in file.data:
         return unknown("it may be part of a longer key")
+    if lost is None and file.path.rpartition(".")[2] in tree.packs["generated.inputs"]:
+        return unknown("it may be generated from that file")
     home = _home(tree, name, file) if is_anywhere else None
     use = next(tree.environment_reads(name), None) or next(tree.uses(name), None)
     comment = next(file.mentions(name), None)

@@ -128,6 +128,8 @@ class Occurrence:
         before, after = self.before, self.after
         if before.endswith((b"$", b"${")):
             assigned = self.file.data[self.offset : self.end] + b"="
+            if not assigned.isupper():  # templates and TableGen write $name too
+                return False
             return after.startswith((b":-", b":=", b":?", b"-")) or assigned not in self.file.data
         if re.match(rb"[\"']\]\s*=[^=]", after) or b"setenv" in before[-12:].lower():
             return False

@@ -34,6 +34,7 @@ _PROOFS_THAT_COUNT: dict[Stance, Collection[Proof]] = {
     Stance.STATED: set(Proof),
     Stance.EXAMPLE: {Proof.HISTORY, Proof.CLOSED_SET, Proof.NEAR_MISS},
     Stance.PLANNED: {Proof.HISTORY},
+    Stance.CHANGING: {Proof.HISTORY},
     Stance.FOREIGN: {Proof.HISTORY},
     Stance.LOCAL: {Proof.HISTORY},
     Stance.ABSENT: (),

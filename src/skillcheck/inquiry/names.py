@@ -140,7 +140,7 @@ def _removed(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict | No
         return None
     origin = inquiry.origin(claim, tree, name) or tree.history.head
     owner = inquiry.once(_owner_then, tree, origin, name)
-    if owner is None and not claim.loose and claim.stance is not Stance.LOCAL:
+    if owner is None and not claim.loose and claim.stance not in (Stance.LOCAL, Stance.CHANGING):
         # The line may be older than the name's definition, or newer than its removal.
         for origin in (tree.history.head, tree.history.recent_commit):
             if owner := inquiry.once(_owner_then, tree, origin, name):
@@ -255,6 +255,8 @@ def _by_near_miss(claim: NameClaim, tree: Tree, kind: Kind) -> NameVerdict | Non
         :10
     ]:
         is_respelt = "".join(words_of(other)) == "".join(words_of(name))
+        if other == f"_{name}" and claim.role == "plain":  # prose drops the underscore freely
+            continue
         is_cut_short = other.startswith(f"{name}_")
         if is_cut_short and not (claim.qualifier and claim.role == "call"):
             continue

@@ -15,6 +15,7 @@ class Stance(Enum):
     STATED = "stated"
     EXAMPLE = "an example"
     PLANNED = "something to be created"
+    CHANGING = "in text about a change, which may name what is gone"
     FOREIGN = "said to belong to another project"
     LOCAL = "defined by the document itself"
     ABSENT = "named as absent, past or unwanted"

@@ -31,7 +31,7 @@ _DENIES_PREVIOUS = re.compile(
 )
 _UNWANTED_BEFORE = re.compile(
     r"(?:\b(?:not|never|avoid|without|instead of|rather than|unlike|formerly|previously|was"
-    r"|old|former|replaces?|no longer|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
+    r"|old|original|former|(?<=§ )over|no \w+|replaces?|no longer|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
     rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called|in|an?|the|any))*{LIST}$"
 )
 _RENAMES = re.compile(r"\b(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §")
@@ -59,13 +59,16 @@ _PLANNED_AFTER = re.compile(
     rf"^{LIST}{_NOUN}(?:\((?:new|create|generated|planned|optional)"
     r"|(?:is|are|gets?) (?:auto-?)?(?:created|generated|written|produced)|\(?if (?:it|present|any))"
 )
+_ABOUT_A_CHANGE = re.compile(rf"\b(?:{_GONE}|deprecated)\b")
 _FUTURE = re.compile(r"\b(?:will be|would|planned|proposed|not yet|to be (?:added|created)|todo)\b")
 
+_LOG_OF_CHANGES = r"changelog|migration|deprecat|release.notes|breaking changes"
 _LABELS = (
     (
         Stance.ABSENT,
         r"^\W*(?:old|original|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌",
     ),
+    (Stance.CHANGING, rf"(?:{_LOG_OF_CHANGES})|^\W*(?:legacy|from|v\d+)\W*$"),
     (Stance.FOREIGN, r"^\W*upstream\b"),
     (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
     (
@@ -115,6 +118,8 @@ def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = Fa
     made = _WRITTEN_BEFORE if is_path else _DEFINED_BEFORE
     if made.search(near) or _PLANNED_AFTER.match(after) or _FUTURE.search(f"{before} {after}"):
         return Stance.PLANNED
+    if after.startswith(("→", "->")) or _ABOUT_A_CHANGE.search(f"{before[-200:]} {after[:200]}"):
+        return Stance.CHANGING
     if around is Stance.STATED and _EXAMPLE_BEFORE.search(before):
         return Stance.EXAMPLE
     return around
@@ -147,6 +152,8 @@ def block_stance(block: Block) -> Stance:
             return stance
     if any(_HYPOTHETICAL.search(sentence.words) for sentence in block.sentences):
         return Stance.PLANNED
+    if re.search(_LOG_OF_CHANGES, block.document.path.rpartition("/")[2].lower()):
+        return Stance.CHANGING
     stance = _section_stance(block.section)
     is_sample = stance is Stance.STATED and _SAMPLE_FILE.search(block.document.path)
     return Stance.EXAMPLE if is_sample else stance

@@ -283,7 +283,9 @@ class Modules:
                     data[max(0, alias.start() - 200) : alias.start()].rpartition(b"\n")[2].split()
                 )
                 source = lead[1:2] if lead[:1] == [b"from"] else []
-                found[alias[2]][b".".join([*source, alias[1]])] += 1
+                # `from a import b as b` re-exports b; it is no short name for it.
+                if not (source and alias[1] == alias[2]):
+                    found[alias[2]][b".".join([*source, alias[1]])] += 1
         return found
 
     def _alias(self, name: str) -> Lookup:

@@ -25,6 +25,8 @@ class Signature:
     parameters: tuple[Parameter, ...]
     any_positional: bool = False
     any_keyword: bool = False
+    # False where it is not known which parameter a positional argument fills.
+    is_ordered: bool = True
 
     def parameter(self, name: str) -> Parameter | None:
         return next((parameter for parameter in self.parameters if parameter.name == name), None)
@@ -44,10 +46,7 @@ def signature_of(modules: Modules, symbol: Symbol, *, bound: bool = False) -> Si
         return signature
     # Prose writes Class.method(x) for a call on an instance, so self is never counted.
     is_exact = bound or "classmethod" in symbol.decorators
-    parameters = signature.parameters[1:]
-    if not is_exact:
-        return replace(signature, parameters=parameters, any_positional=True)
-    return replace(signature, parameters=parameters)
+    return replace(signature, parameters=signature.parameters[1:], is_ordered=is_exact)
 
 
 def declared(function: Symbol) -> Signature:
@@ -80,9 +79,11 @@ def _constructor(modules: Modules, cls: Symbol) -> Signature | Open:
             return signature_of(modules, initialiser, bound=True)
     elif bases is not None and len(bases) < 2 and not (bases and _is_cyclic(modules, cls)):
         inherited = _constructor(modules, bases[0]) if bases else Signature(cls, ())
-        if not is_dataclass or isinstance(inherited, Open):
+        if not is_dataclass or isinstance(inherited, Open) or "init=False" in cls.decorators[0]:
             return inherited
-        return _with_fields(cls, inherited)
+        # A base with an __init__ of its own hides the fields that this class inherits.
+        if inherited.symbol.is_class:
+            return _with_fields(cls, inherited)
     return Open("its constructor is inherited from elsewhere")
 
 
@@ -105,7 +106,9 @@ def _with_fields(cls: Symbol, inherited: Signature) -> Signature:
             fields[name] = Parameter(name, field.field("right") or None, field.line)
     # Keyword-only fields change the order and the count, which are then left unchecked.
     is_reordered = "kw_only" in f"{cls.decorators} {cls.text}".lower()
-    return Signature(cls, tuple(fields.values()), is_reordered or inherited.any_positional)
+    return Signature(
+        cls, tuple(fields.values()), is_ordered=inherited.is_ordered and not is_reordered
+    )
 
 
 def _is_transparent(modules: Modules, function: Symbol, decorator: str) -> bool:

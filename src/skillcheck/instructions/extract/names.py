@@ -14,6 +14,7 @@ CPP = ("c", "cpp", "c++", "cc", "cxx", "h", "hpp", "cuda", "cu", "cuh", "hip")
 
 # A whole identifier: not a piece of a path, an option, a pattern or a template.
 _WHOLE = re.compile(r"(?<![\w*{}<>/%$\\-])[A-Za-z_][A-Za-z0-9_]*(?![\w*{}/-]|<\w+>\w|\.\.\.)")
+_MADE_UP = re.compile(r"^_?(?:[Mm]y|[Yy]our|[Ff]oo)[_A-Z]|_$")
 _FAMILY = re.compile(r"[A-Za-z_]\w{3,}_\*(?:\(\))?|[A-Za-z_]\w*_\*_\w+(?:\(\))?")
 _ENVIRONMENT = re.compile(r"\benv(?:ironment)?\b")
 _CPP_NOISE = re.compile(r'//.*|/\*[^*]*\*/|"[^"\n]*"|#\s*include.*')
@@ -56,7 +57,7 @@ def add_name(
         stance = Stance.PLANNED
     claim = NameClaim(block=block, start=name.start, end=name.end, name=name)
     claim.stance, claim.loose = stance, loose
-    if is_distinctive(name.text) and not name.text.endswith("_"):
+    if is_distinctive(name.text) and not _MADE_UP.search(name.text):
         reading.add(claim)
     return claim
 
