@@ -2,6 +2,7 @@
 
 import random
 import re
+import resource
 import sys
 import tempfile
 import time
@@ -78,6 +79,7 @@ def main(seconds):
     sys.path.insert(0, str(FIXTURES))
     from suites import read_suite
 
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
     cases = [case for suite in sorted(FIXTURES.glob("rules/*.txt")) for case in read_suite(suite)]
     packs, deadline, count = load_packs(), time.monotonic() + seconds, 0
     while time.monotonic() < deadline:

@@ -48,6 +48,7 @@ def test_past_a_limit_is_skipped_and_said(repo, files, said):
         "![" * 100_000,
         "[a](" * 50_000,
         "<!--" * 100_000,
+        "<!-- never closed",
         "".join("`" * length + " " for length in range(1, 600)),
         "a/" * 200_000,
         "| a " * 20_000 + "|\n" + "|-" * 20_000 + "|\n",

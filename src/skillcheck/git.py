@@ -273,6 +273,11 @@ class Repository:
         fixed = ("--format=%H", "--no-patch", "--no-renames", *_NO_PROGRAMS)
         return self._text("log", *fixed, *options, "--", *paths).split()
 
+    def ever_deleted(self, commit: str) -> list[str]:
+        """Every path that some commit in this history deleted."""
+        listing = ("-z", "--format=", "--name-only", "--no-renames", "--diff-filter=D")
+        return self._records("log", *listing, *_NO_PROGRAMS, commit, "--")
+
     def describe(self, commit: str) -> tuple[int, list[str], str]:
         """A commit's time, parents and subject."""
         # In a shallow or partial clone, the object may name parents that are not here.

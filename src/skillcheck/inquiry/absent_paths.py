@@ -14,6 +14,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.inquiry.places import NOT_GIVEN, Place, places
 from skillcheck.instructions.claims import PathClaim, Stance
+from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Edit
 from skillcheck.phrases import closest, listed
 
@@ -72,7 +73,9 @@ def _judge_one(claim: PathClaim, path: str, inquiry: Inquiry) -> Outcome:
     if missing := [name for name in inquiry.roots_named(claim.block) if name not in inquiry.roots]:
         return unknown(NOT_GIVEN + missing[0])
     for place in readings if not claim.loose else ():
-        if not place.tentative and (outcome := _by_folder(claim, place, inquiry)):
+        if not place.tentative and (
+            outcome := _by_folder(claim, place, inquiry) or _long_gone(claim, place, inquiry)
+        ):
             return outcome
     return unknown(UNPLACED)
 
@@ -198,6 +201,29 @@ def _by_folder(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | No
                 return _departed(claim, place, candidate, departure, Proof.NAMESPACE)
         if known == above[0] and not _is_written_by_code(tree, candidate):
             return _not_in_folder(tree, candidate)
+    return None
+
+
+def _long_gone(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | None:
+    """A source file that was gone before the line was written, by a name that few would share."""
+    tree, name = place.tree, posixpath.basename(place.suffix)
+    is_telling = (
+        is_distinctive(name.partition(".")[0]) and tree.is_code(name) and not globs.is_glob(name)
+    )
+    if place.anchored or not (is_telling and claim.stance is Stance.STATED and tree.history.exists):
+        return None
+    with inquiry.asking_history():
+        gone = [
+            path
+            for path in tree.history.ever_deleted.ending_in(place.suffix)
+            if not tree.absences.reason(path)
+        ]
+        departure = tree.history.departure(gone[0]) if gone else None
+        if departure:
+            outcome = _departed(
+                claim, place, gone[0], replace(departure, is_sure=False), Proof.NAMESPACE
+            )
+            return replace(outcome, severity="warning")
     return None
 
 

@@ -150,8 +150,9 @@ def _comments(plain: str, code: list[tuple[int, int]]) -> list[tuple[int, int]]:
     while (start := plain.find("<!--", at)) >= 0:
         at = start + 4
         if _enclosing(code, start) is None:
-            at = plain.find("-->", at) + 3
-            if at < start:
+            closing = plain.find("-->", at)
+            if closing < 0:
                 break
+            at = closing + 3
             comments.append((start, at))
     return comments

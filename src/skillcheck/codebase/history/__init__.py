@@ -207,6 +207,11 @@ class History:
             (old for old, moved in self.renames_in(None).items() if moved.path == path), path
         )
 
+    @cached_property
+    def ever_deleted(self) -> PathIndex:
+        """This walks all of history, so ask only where a finding is likely."""
+        return PathIndex(dict.fromkeys(self.repo.ever_deleted(self.head)))
+
     def deleted_in(self, path: str) -> str | None:
         """The last commit that deleted this file, or a file in this folder."""
         if path not in self._deletions:
