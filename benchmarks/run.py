@@ -95,7 +95,8 @@ def main() -> int:
         for label, cost in costs.items():
             is_ours = label[2:] not in PEERS
             measured, over = measured + 1, over + (is_ours and cost.cpu > budget * unit)
-            figures = f"{unit:.3f} | {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f} | {cost.cpu / unit:.1f}"
+            figures = f"{unit:.3f} | {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f}"
+            figures += f" | {cost.cpu / unit:.1f}"
             note = " (stopped)" * cost.stopped
             print(
                 f"| {repository}{label}{note} | {figures} | {budget if is_ours else ''} |",

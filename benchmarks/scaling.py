@@ -51,7 +51,8 @@ def main() -> None:
             build(tree, DOCUMENTS * documents, MODULES * modules)
             cost = measure(command, tree, 1)
         print(
-            f"| {DOCUMENTS * documents} | {MODULES * modules} | {cost.cpu:.1f} | {cost.megabytes:.0f} |",
+            f"| {DOCUMENTS * documents} | {MODULES * modules} "
+            f"| {cost.cpu:.1f} | {cost.megabytes:.0f} |",
             flush=True,
         )
 

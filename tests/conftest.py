@@ -32,7 +32,10 @@ def drifted(repo):
         {
             "orchard/press.py": body,
             "orchard/vat.py": "DEPTH = 4\n",
-            "CLAUDE.md": "# Notes\n\nSee `orchard/vat.py`.\nCall `plan_press`.\nIt is checked at `press.py:2`.\n",
+            "CLAUDE.md": (
+                "# Notes\n\nSee `orchard/vat.py`.\n"
+                "Call `plan_press`.\nIt is checked at `press.py:2`.\n"
+            ),
         }
     )
     repo.move("orchard/vat.py", "orchard/tank.py")

@@ -119,7 +119,8 @@ def test_a_signal_in_the_middle_of_a_fix_loses_nothing(drifted, name, status):
     script = (
         "import os, signal, sys\nfrom skillcheck.cli import main\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"sys.addaudithook(lambda e, a: e == 'os.rename' and 'CLAUDE' in str(a) and signal.raise_signal(signal.{name}))\n"
+        f"sys.addaudithook(lambda e, a: e == 'os.rename' and 'CLAUDE' in str(a) "
+        f"and signal.raise_signal(signal.{name}))\n"
         "sys.exit(main(['verify', '--fix']))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

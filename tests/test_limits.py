@@ -5,7 +5,10 @@ import resource
 import pytest
 from support import report
 
-CLAIM = "`press_crate` is defined in `a.py`; see `a.cu:1` for `press_crate`.\n```python\nfrom a import b\n```\n[gone](gone.md)\n"
+CLAIM = (
+    "`press_crate` is defined in `a.py`; see `a.cu:1` for `press_crate`.\n"
+    "```python\nfrom a import b\n```\n[gone](gone.md)\n"
+)
 DEEP = "".join(" " * depth + "if x:\n" for depth in range(600)) + " " * 600 + 'f"{x}"\n'
 
 
@@ -20,6 +23,7 @@ def checked(repo, files):
     ("files", "said"),
     [
         ({"AGENTS.md": "a " * (25 << 20)}, "larger than 1 MiB"),
+        ({"AGENTS.md": "> # a\nb\n" * 100_000}, "more than 20000 lines"),
         ({"AGENTS.md": "`a/" + "{a,b}" * 60 + ".py`"}, "more than 1000 paths"),
         ({"AGENTS.md": "`a_b` " * 30_000}, "more than 20000 claims"),
         ({"AGENTS.md": f"```python\n{DEEP}```"}, "indented more than 400"),
@@ -29,6 +33,7 @@ def checked(repo, files):
     ],
     ids=[
         "document",
+        "lines",
         "braces",
         "claims",
         "deep example",
@@ -44,7 +49,8 @@ def test_past_a_limit_is_skipped_and_said(repo, files, said):
 @pytest.mark.parametrize(
     "text",
     [
-        "> # a\nb\n" * 20_000,
+        "> # a\nb\n" * 9_000,
+        "`ab_cd`" + " " * 500_000 + "x",
         "![" * 100_000,
         "[a](" * 50_000,
         "<!--" * 100_000,

@@ -60,7 +60,10 @@ def test_python_m_does_not_import_from_the_checked_repository(drifted, tmp_path)
 
 
 def test_links_imports_and_dots_do_not_lead_outside(repo, outside):
-    text = f"@../outside/SKILL.md @{outside}/SKILL.md @in/SKILL.md [a](in/SKILL.md#b) [b](../outside/SKILL.md#b) `in/*.py` `b.py:9` `../outside/*.py`"
+    text = (
+        f"@../outside/SKILL.md @{outside}/SKILL.md @in/SKILL.md [a](in/SKILL.md#b) "
+        f"[b](../outside/SKILL.md#b) `in/*.py` `b.py:9` `../outside/*.py`"
+    )
     repo.write({"CLAUDE.md": text})
     for name, target in {"AGENTS.md": "SKILL.md", "in": ".", "b.py": f"{SECRET}.py"}.items():
         (repo.root / name).symlink_to(outside / target)
@@ -121,7 +124,10 @@ def test_settings_reach_outside_only_to_a_checkout(repo, outside):
 @pytest.fixture
 def hostile(repo):
     name = "::error::\x1b[2J\n::stop-commands::x ##[error]/CLAUDE.md"
-    text = "::warning::\x1b]0;title\x07 ##[error] [bold]\u202e [a](%1B%0A::add-mask::%3Cimg%20src=x%20onerror=y%3E.md) ```\n`a/b.py`"
+    text = (
+        "::warning::\x1b]0;title\x07 ##[error] [bold]\u202e "
+        "[a](%1B%0A::add-mask::%3Cimg%20src=x%20onerror=y%3E.md) ```\n`a/b.py`"
+    )
     repo.commit({name: text, "a/b.py": "DEPTH = 4\n"})
     repo.move("a/b.py", "a/c.py")
     repo.commit(subject="<script>x</script> [link](http://example.org) @someone \x1b[31m ##[group]")

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any
 
 from skillcheck import limits
@@ -41,6 +41,7 @@ _ENVIRONMENT = {
 # Every other GIT_ variable could point at another repository or change the output.
 _INHERITED = re.compile(r"GIT_(CONFIG_|CEILING_|DISCOVERY_|EXEC_PATH|PYTHON_|TEST_)")
 _NO_PROGRAMS = ("--no-ext-diff", "--no-textconv")
+_ABSENT = "git lacks its content"
 _ENVIRONMENT_LOCK = Lock()
 
 
@@ -145,8 +146,7 @@ class Repository:
         if self._blob_reader is not None:
             process, self._blob_reader = self._blob_reader, None
             process.proc.kill()
-            with suppress(OSError, ValueError):
-                process.proc.communicate()
+            process.proc.wait()
 
     @cached_property
     def _config(self) -> list[tuple[str, str]]:
@@ -177,12 +177,15 @@ class Repository:
         """An object's id, type and size, and its content, through one long-lived process."""
         if self._blob_reader is None:
             self._blob_reader = self._start(["cat-file", "--batch"])
+            # Nothing else reads its complaints, and a full pipe would stop it.
+            Thread(target=self._blob_reader.proc.stderr.read, daemon=True).start()
         process = self._blob_reader.proc
-        process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
-        process.stdin.flush()
+        with suppress(BrokenPipeError):  # then there is no header either
+            process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
+            process.stdin.flush()
         header = process.stdout.readline().split()
         if header[-1:] in ([b"missing"], [b"ambiguous"]):
-            raise Unreadable("git lacks its content")
+            raise Unreadable(_ABSENT)
         size = int(header[2]) if header else -1
         data = process.stdout.read(size + 1) if 0 <= size <= limit else b""
         if not data or len(data) != size + 1:
@@ -201,8 +204,19 @@ class Repository:
 
     def commit(self, revision: str) -> str | None:
         """The full hash, or None if the revision names no commit."""
+        if not self.is_partial and re.fullmatch(r"[0-9a-f]{7,64}", revision):
+            return self._hashed_commit(revision)
         wanted = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         return self._text("rev-parse", *wanted, accept=(0, 1)).strip() or None
+
+    def _hashed_commit(self, prefix: str) -> str | None:
+        """A document may cite thousands, so no process is started for one."""
+        try:
+            return self._object(f"{prefix}^{{commit}}")[0][0].decode()
+        except Unreadable as error:
+            if str(error) == _ABSENT:
+                return None
+            raise GitError(f"git cat-file failed in {self.root}") from None
 
     def merge_base(self, first: str, second: str) -> str | None:
         return self._text("merge-base", first, second, accept=(0, 1)).strip() or None

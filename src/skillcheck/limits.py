@@ -1,6 +1,7 @@
 """Bounds on untrusted input, each far above real use. docs/limits.md lists them."""
 
 DOCUMENT_BYTES = 1 << 20
+DOCUMENT_LINES = 20_000
 DOCUMENT_CLAIMS = 20_000
 DOCUMENT_NESTING = 100
 MENTION_CHARACTERS = 1_000

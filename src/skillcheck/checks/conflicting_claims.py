@@ -57,7 +57,10 @@ def default(claim: DefaultClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     if is_variable and first.document is not claim.document and len(values) == 2:
         found = (d for side in (first, claim) for d in inquiry.once(defaults_of, side))
         if all(default.value is None for default in found):
-            message = f"{first.document.path} gives {claim.name} the default {first.value}, not {claim.value}."
+            message = (
+                f"{first.document.path} gives {claim.name} "
+                f"the default {first.value}, not {claim.value}."
+            )
             yield _conflict(message, "the other default", first.document, first.start)
 
 

@@ -2,8 +2,8 @@
 
 It is proved when the code read the variable as the line was written and a later commit removed or
 renamed it, or when the code reads at least two variables of its family and not this one. A family
-is the project's name, or any prefix of two words. Variables built from a prefix at run time, those of
-a dependency and those that an example assigns for its own use are unknown.
+is the project's name, or any prefix of two words. Variables built from a prefix at run time, those
+of a dependency and those that an example assigns for its own use are unknown.
 
 Wrong, where the code reads only `ORCHARD_JIT_VERBOSE` and `ORCHARD_ARCH_LIST`:
 

@@ -53,7 +53,7 @@ def call(claim: CallClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 
 
 def _miscount(claim: CallClaim, signature: Signature) -> str | None:
-    name = signature.symbol.name if signature.symbol.name != "__init__" else claim.parts[-1].text
+    name = signature.title
     if not signature.is_ordered:
         return None
     slots = [parameter for parameter in signature.parameters if parameter.positional]
@@ -68,7 +68,10 @@ def _miscount(claim: CallClaim, signature: Signature) -> str | None:
         order = [slot.name for slot in slots]
         for position, argument in enumerate(given):
             if argument in order and order.index(argument) != position:
-                return f"{name} takes {argument} as argument {order.index(argument) + 1}, not {position + 1}."
+                return (
+                    f"{name} takes {argument} "
+                    f"as argument {order.index(argument) + 1}, not {position + 1}."
+                )
     return None
 
 
@@ -85,7 +88,7 @@ def _no_parameter(
     nearest = listed(closest(word.text, (parameter.name for parameter in signature.parameters), 3))
     path = symbol.module.file.path
     evidence = seen(tree, f"its nearest parameters are {nearest}", path, symbol.line)
-    message = f"{(symbol.owner if symbol.name == '__init__' and symbol.owner else symbol).name} has no parameter {word.text}."
+    message = f"{signature.title} has no parameter {word.text}."
     return refuted(
         Proof.CLOSED_SET,
         message,

@@ -24,7 +24,8 @@ from skillcheck.codebase.languages.base import Definition
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.names import never_there, why_absent
+from skillcheck.inquiry.names import why_absent
+from skillcheck.inquiry.names.removed import never_there
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
 from skillcheck.inquiry.places import find_files
 from skillcheck.inquiry.python import lost_from

@@ -74,7 +74,10 @@ def _recommended(
                 seen(tree, f"no guard keeps {_TITLES[target]} out", place.file.path, place.line)
             )
         evidence.append(_under(tree, verb, place, guard))
-    message = f"{claim.name} is {verb} only on {_TITLES[OTHER[target]]}, but the text is about {_TITLES[target]}."
+    message = (
+        f"{claim.name} is {verb} only on {_TITLES[OTHER[target]]}, "
+        f"but the text is about {_TITLES[target]}."
+    )
     return refuted(Proof.CLOSED_SET, message, *evidence[:3])
 
 

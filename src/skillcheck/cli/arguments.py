@@ -69,7 +69,10 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="skillcheck",
-        description="Check what CLAUDE.md, AGENTS.md and SKILL.md files say against the code and its history.",
+        description=(
+            "Check what CLAUDE.md, AGENTS.md and SKILL.md files say "
+            "against the code and its history."
+        ),
         epilog="Exit status: 0 clean, 1 findings, 2 could not run.",
         allow_abbrev=False,
     )

@@ -8,7 +8,10 @@ from contextlib import suppress
 
 from skillcheck.codebase.source import Occurrence
 
-_LITERAL = r"""-?(?:0[xX][\da-fA-F]+|\d[\d_]*(?:\.\d*)?(?:e-?\d+)?)[uUlLf]*|"[^"\\\n]*"|'[^'\\\n]*'|[Tt]rue|[Ff]alse|None"""
+_LITERAL = (
+    r"""-?(?:0[xX][\da-fA-F]+|\d[\d_]*(?:\.\d*)?(?:e-?\d+)?)[uUlLf]*"""
+    r"""|"[^"\\\n]*"|'[^'\\\n]*'|[Tt]rue|[Ff]alse|None"""
+)
 _MEMBER = rf"(?:{_LITERAL})"
 _COLLECTION = re.compile(rf"(?<![\w\])])[{{(\[]\s*{_MEMBER}(?:\s*,\s*{_MEMBER})+[\s,]*[}})\]]")
 _CALL_DEFAULT = re.compile(rf"[\"']\s*,\s*(?:default\s*=\s*)?({_LITERAL})\s*,?\s*\)(?!\s*or\b)")

@@ -54,7 +54,8 @@ class Message:
             return False
         # Fields become §, and the seams between adjacent literals vanish.
         code = re.sub(
-            r"\{[^{}\n\"; ]{0,60}\}|%[-\d.]*[a-z]|\$\w+|\"\s*(?:<<|[+,])[^\"]{1,80}(?:<<|[+,])\s*\"",
+            r"\{[^{}\n\"; ]{0,60}\}|%[-\d.]*[a-z]|\$\w+"
+            r"|\"\s*(?:<<|[+,])[^\"]{1,80}(?:<<|[+,])\s*\"",
             " § ",
             code,
         )

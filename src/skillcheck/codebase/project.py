@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from skillcheck.codebase.tree import Tree
 
 _LINE_LENGTH = re.compile(
-    r"(?im)(?:line[-_](?:length|width)|ColumnLimit|printWidth|max_width)\"?[ \t]*[:= ][ \t]*\"?(\d+)"
+    r"(?im)(?:line[-_](?:length|width)|ColumnLimit|printWidth|max_width)"
+    r"\"?[ \t]*[:= ][ \t]*\"?(\d+)"
 )
 _STYLE_FILES = (
     *("pyproject.toml", "setup.cfg", "tox.ini", ".flake8", "ruff.toml", ".ruff.toml", ".pylintrc"),

@@ -71,7 +71,8 @@ def _parse(path: Path, data: bytes) -> frozenset[Key]:
         raise SkillcheckError(f"{path} is not a skillcheck baseline")
     if content.get("version") != VERSION:
         raise SkillcheckError(
-            f"the baseline {path} has version {content.get('version')!r}, which needs a newer skillcheck"
+            f"the baseline {path} has version {content.get('version')!r}, "
+            f"which needs a newer skillcheck"
         )
     entries = content.get("findings")
     if not isinstance(entries, list) or not all(map(_is_entry, entries)):

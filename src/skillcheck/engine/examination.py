@@ -144,7 +144,10 @@ def _tree_notes(tree: Tree) -> Iterator[str]:
     elif not tree.history.exists:
         yield f"{title} has no commit yet, so renames, line drift and commits were not checked"
     elif repo.is_shallow:
-        yield f"{tree.name or 'this clone'} is shallow, so older renames, line drift and commits were not checked; run git fetch --unshallow"
+        yield (
+            f"{tree.name or 'this clone'} is shallow, so older renames, line drift and commits "
+            f"were not checked; run git fetch --unshallow"
+        )
     skipped = sorted(tree.skipped().items())
     if skipped:
         more = f" (and {len(skipped) - 1} more)" if skipped[1:] else ""

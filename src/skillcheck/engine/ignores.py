@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -13,7 +14,8 @@ from skillcheck.instructions.document import Document
 from skillcheck.model import Evidence
 from skillcheck.phrases import did_you_mean
 
-_VERBS = ("ignore", "off", "on", "as-of")
+_HIDING = ("ignore", "off")
+_VERBS = (*_HIDING, "on", "as-of")
 
 
 def apply_ignores(
@@ -21,11 +23,15 @@ def apply_ignores(
 ) -> list[Judged]:
     """`is_complete` says that every claim was judged, with all of history at hand."""
     directives = read_directives(document)
-    hiding = [directive for directive in directives if directive.verb in ("ignore", "off")]
+    hiding = [directive for directive in directives if directive.verb in _HIDING]
+    by_line: dict[int, list[Directive]] = defaultdict(list)
+    for directive in hiding:
+        for line in directive.lines:
+            by_line[line].append(directive)
     used: set[Directive] = set()
     result = []
     for entry in judged:
-        covering = [d for d in hiding if _covers(d, entry)] if entry.is_refuted else []
+        covering = _covering(by_line, hiding, entry) if entry.is_refuted else []
         used.update(covering)
         result.append(
             replace(entry, outcome=unknown("ignored by a comment")) if covering else entry
@@ -33,7 +39,7 @@ def apply_ignores(
     for directive in directives if "unused-ignore" in rules else ():
         fault = _fault(directive)
         was_run = is_complete and all(rule in rules for rule in directive.arguments or RULES)
-        if fault is None and directive in hiding and directive not in used and was_run:
+        if fault is None and directive.verb in _HIDING and directive not in used and was_run:
             fault = "This comment hides no finding."
         if fault:
             usage = Evidence("the forms are: ignore [RULE...], off [RULE...], on, as-of HASH")
@@ -47,20 +53,19 @@ def apply_ignores(
     return result
 
 
-def _covers(directive: Directive, entry: Judged) -> bool:
+def _covering(
+    by_line: dict[int, list[Directive]], hiding: list[Directive], entry: Judged
+) -> list[Directive]:
     """A comment that ends just above a fence or a table covers all of it."""
-    if directive.arguments and entry.rule not in directive.arguments:
-        return False
-    document = entry.document
     if entry.rule == "foreign-file":
-        return bool(directive.arguments)
-    lines = [document.position(entry.start)[0]]
+        return [directive for directive in hiding if entry.rule in directive.arguments]
+    position = entry.document.position
+    found = list(by_line[position(entry.start)[0]])
     block = entry.claim.block if entry.claim else None
-    if block and directive.verb == "ignore" and (block.kind == "fence" or block.table):
+    if block and (block.kind == "fence" or block.table):
         opening = block.table[0].start if block.table else block.start - 1
-        if directive.end <= opening:
-            lines.append(document.position(opening)[0])
-    return any(line in directive.lines for line in lines)
+        found += [above for above in by_line[position(opening)[0]] if above.end <= opening]
+    return [d for d in found if not d.arguments or entry.rule in d.arguments]
 
 
 def _fault(directive: Directive) -> str | None:

@@ -119,7 +119,10 @@ def _pinned(
     for outcome in _outcomes(inquiry, claim, judge):
         earlier = _outcomes(then, claim, judge) if then and outcome.verdict == "refuted" else []
         if then and earlier and all(past.verdict == "verified" for past in earlier):
-            text = f"{outcome.text[:-1]}, since this passage was pinned at {short(then.main.history.head)}."
+            text = (
+                f"{outcome.text[:-1]}, since this passage "
+                f"was pinned at {short(then.main.history.head)}."
+            )
             yield (
                 "changed-since-pin",
                 replace(outcome, text=text, severity="warning", edits=(), proof=Proof.HISTORY),
@@ -184,7 +187,10 @@ def _with_other_mentions(judged: list[Judged]) -> list[Judged]:
 def _foreign_file(inquiry: Inquiry, document: Document) -> Judged:
     found = inquiry.once(survey, document)
     first, total = found.strangers[0], len(found.strangers) + len(found.known)
-    message = f"This file is about another project: {len(found.strangers)} of its {total} paths are not here."
+    message = (
+        f"This file is about another project: "
+        f"{len(found.strangers)} of its {total} paths are not here."
+    )
     examples = seen(
         inquiry.main, f"among them {listed((claim.path for claim in found.strangers), 4)}"
     )

@@ -134,11 +134,13 @@ def _settings_roots(request: Request, workspace: Workspace) -> dict[str, Path]:
             workspace.notes.append(f"the root {name} is not at {root.path}")
         elif not is_own and request.untrusted and not _was_agreed(request, workspace, name):
             workspace.notes.append(
-                f"the root {name} lies outside the repository and is new in this change, so it is not read"
+                f"the root {name} lies outside the repository "
+                f"and is new in this change, so it is not read"
             )
         elif not is_own and not (folder / ".git").exists():
             workspace.notes.append(
-                f"the root {name} lies outside the repository and is no git checkout; name it with --root to have it read"
+                f"the root {name} lies outside the repository and is no git checkout; "
+                f"name it with --root to have it read"
             )
         else:
             roots[name] = folder

@@ -252,5 +252,6 @@ def _not_in_folder(tree: Tree, path: str) -> Outcome:
     if len(namesakes) == 1:
         evidence.append(seen(tree, "a file of this name is elsewhere", namesakes[0]))
     is_sure = (tree.is_code(path) or path.endswith(".md")) and not globs.is_glob(path)
-    message = f"{folder or 'The root'} has {'nothing that matches' if globs.is_glob(name) else 'no'} {name}."
+    lack = "nothing that matches" if globs.is_glob(name) else "no"
+    message = f"{folder or 'The root'} has {lack} {name}."
     return refuted(Proof.NAMESPACE, message, *evidence, doubtful=not is_sure)

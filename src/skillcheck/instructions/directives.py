@@ -23,7 +23,7 @@ class Directive:
 
 def read_directives(document: Document) -> list[Directive]:
     directives = []
-    switched_off: list[Directive] = []
+    switched_off: dict[frozenset[str], Directive] = {}
     for start, end in document.comments:
         found = _DIRECTIVE.fullmatch(document.text, start, end)
         if found is None:
@@ -31,11 +31,12 @@ def read_directives(document: Document) -> list[Directive]:
         arguments = f"{found[2]} ".partition(" -- ")[0].replace(",", " ").split()
         line, _ = document.position(start)
         directive = Directive(found[1], arguments, start, end, _own_or_next(document, start, end))
-        if directive.verb == "off":
+        # A second `off` for the same rules adds nothing, and so keeps to its own line.
+        if directive.verb == "off" and frozenset(arguments) not in switched_off:
             directive.lines = range(line, len(document.line_starts) + 1)
-            switched_off.append(directive)
+            switched_off[frozenset(arguments)] = directive
         elif directive.verb == "on":
-            for opened in switched_off:
+            for opened in switched_off.values():
                 opened.lines = range(opened.lines.start, line + 1)
             switched_off.clear()
         directives.append(directive)

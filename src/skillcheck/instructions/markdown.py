@@ -35,6 +35,8 @@ def _parser() -> MarkdownIt:
 
 def read_blocks(path: str, text: str) -> Document:
     """The document with its blocks, but no sentences yet. Raises Unreadable."""
+    if text.count("\n") > limits.DOCUMENT_LINES:
+        raise Unreadable(f"it has more than {limits.DOCUMENT_LINES} lines")
     document = Document(path, text, _TYPOGRAPHY.sub(lambda found: _PLAIN[found[0]], text))
     fields, body = read_frontmatter(document.plain)
     # Quote marks are dropped, as they change no claim and make the parser quadratic.

@@ -31,8 +31,10 @@ _DENIES_PREVIOUS = re.compile(
 )
 _UNWANTED_BEFORE = re.compile(
     r"(?:\b(?:not|never|avoid|without|instead of|rather than|unlike|formerly|previously|was"
-    r"|old|original|former|(?<=§ )over|no \w+|replaces?|no longer|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
-    rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called|in|an?|the|any))*{LIST}$"
+    r"|old|original|former|(?<=§ )over|no \w+|replaces?|no longer"
+    r"|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
+    rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called"
+    rf"|in|an?|the|any))*{LIST}$"
 )
 _RENAMES = re.compile(r"\b(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §")
 _PAST = re.compile(
@@ -42,7 +44,8 @@ _PAST = re.compile(
 _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
 _ANOTHER_BRANCH = re.compile(r"\b(?:from|on) (?:the )?branch §")
 _FOREIGN_AFTER = re.compile(
-    rf"^{LIST}{_NOUN}\(?(?:(?:(?:in|from|on|of) (?:the )?)?upstream|in (?:that|their) (?:repo|project))"
+    rf"^{LIST}{_NOUN}\(?(?:(?:(?:in|from|on|of) (?:the )?)?upstream"
+    rf"|in (?:that|their) (?:repo|project))"
 )
 _EXAMPLE_BEFORE = re.compile(
     r"(?:\be\.g\b|\b(?:for example|for instance|such as|like|say|examples?|suppose|imagine)\b)"
@@ -53,7 +56,8 @@ _WRITTEN_BEFORE = re.compile(
     r"|add|put|plac|new\b|scaffold|install|download|clon|log)\w{0,4}\b[^;]{0,70}$|(?:→|->)$"
 )
 _DEFINED_BEFORE = re.compile(
-    rf"\b(?:create|define|implement|introduce|add an?|new|write|spell|name it|named|called)\b ?{_NOUN}{LIST}$"
+    rf"\b(?:create|define|implement|introduce|add an?|new|write|spell|name it|named|called)\b"
+    rf" ?{_NOUN}{LIST}$"
 )
 _PLANNED_AFTER = re.compile(
     rf"^{LIST}{_NOUN}(?:\((?:new|create|generated|planned|optional)"

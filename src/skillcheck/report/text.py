@@ -53,14 +53,16 @@ def _finding(finding: Finding, text: list[str] | None, paint: Painter) -> Iterat
     margin = " " * max(3, len(str(finding.line)))
     title = paint(finding.severity, f"{finding.severity}[{finding.rule}]")
     yield f"{title}: {paint('strong', printable(finding.message))}"
-    yield f"{margin[1:]}{paint('frame', '-->')} {printable(finding.file)}:{finding.line}:{finding.column}"
+    place = f"{printable(finding.file)}:{finding.line}:{finding.column}"
+    yield f"{margin[1:]}{paint('frame', '-->')} {place}"
     if text is not None:
         line = printable(f" {text[finding.line - 1]}")[1:]
         end = finding.end_column - 1 if finding.end_line == finding.line else len(line)
         before, subject, after = _excerpt(line, finding.column - 1, end)
         carets = paint(finding.severity, "^" * max(1, _width(subject)))
         yield margin + paint("frame", "|")
-        yield f"{paint('frame', f'{finding.line:>{len(margin)}}|')} {before}{subject}{after}".rstrip()
+        number = paint("frame", f"{finding.line:>{len(margin)}}|")
+        yield f"{number} {before}{subject}{after}".rstrip()
         yield f"{margin}{paint('frame', '|')} {' ' * _width(before)}{carets}"
     for detail in details(finding):
         yield f"{margin}{paint('frame', '=')} {printable(detail)}"

@@ -1,9 +1,10 @@
 """A command would fail: its script, module, option, subcommand, test or target is not there.
 
-Shell is parsed, `cd` is followed, and nothing is run. Checked are scripts, `python -m`, argparse and
-click options with their choices and subcommands, `[project.scripts]`, pytest ids and markers, extras
-and dependency groups, make targets, CMake options and package.json scripts. A script that uses
-`parse_known_args`, hands its parser to other code or forwards `"$@"` leaves its options unknown.
+Shell is parsed, `cd` is followed, and nothing is run. Checked are scripts, `python -m`, argparse
+and click options with their choices and subcommands, `[project.scripts]`, pytest ids and markers,
+extras and dependency groups, make targets, CMake options and package.json scripts. A script that
+uses `parse_known_args`, hands its parser to other code or forwards `"$@"` leaves its options
+unknown.
 
 Wrong, where the script declares `--architecture`:
 

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 _FLAG_ACTIONS = ("store_true", "store_false", "store_const", "count", "version", "Boolean")
 _PASSES_ON = re.compile(
-    rb"parse_known|REMAINDER|parents\s*=|fromfile_prefix|ignore_unknown|allow_extra|sys\.argv\s*=|sys\.argv\.(?:remove|pop)|in sys\.argv"
+    rb"parse_known|REMAINDER|parents\s*=|fromfile_prefix|ignore_unknown|allow_extra"
+    rb"|sys\.argv\s*=|sys\.argv\.(?:remove|pop)|in sys\.argv"
 )
 
 

@@ -214,6 +214,9 @@ class History:
 
     def deleted_in(self, path: str) -> str | None:
         """The last commit that deleted this file, or a file in this folder."""
+        # After a few walks through history, one walk that answers for all paths is cheaper.
+        if len(self._deletions) > 5 and not self.ever_deleted.literal(path):
+            return None
         if path not in self._deletions:
             found = self.repo.log("-1", "--diff-filter=D", self.head, paths=[path])
             self._deletions[path] = found[0] if found else None

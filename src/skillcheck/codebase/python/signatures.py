@@ -28,6 +28,12 @@ class Signature:
     # False where it is not known which parameter a positional argument fills.
     is_ordered: bool = True
 
+    @property
+    def title(self) -> str:
+        """A constructor goes by its class's name."""
+        owner = self.symbol.owner
+        return owner.name if owner and self.symbol.name == "__init__" else self.symbol.name
+
     def parameter(self, name: str) -> Parameter | None:
         return next((parameter for parameter in self.parameters if parameter.name == name), None)
 

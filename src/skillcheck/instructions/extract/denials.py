@@ -11,7 +11,10 @@ from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import LIST, NOT_THERE, denies_previous, is_denied
 
 _HERE = r"(?:this|the|our) (?:repo|repository|fork|project|codebase|tree|port)"
-_KIND = r"(?:(?:macro|function|class|decorator|file|script|folder|directory|helper|variant|env|environment|variable|var)s? ?)*"
+_KIND = (
+    r"(?:(?:macro|function|class|decorator|file|script|folder|directory|helper"
+    r"|variant|env|environment|variable|var)s? ?)*"
+)
 # "There is no X on this path" denies X only there, which no search can contradict.
 _UNSCOPED = rf"(?:(?:in {_HERE}|here|any ?more|anywhere|yet|at all) ?)*(?:[.;:,()—–-]|$)"
 _THERE_IS_NO = re.compile(rf"(?:there(?: is|'s| are)|{_HERE} has|we have) no(?: such)?{LIST}$")

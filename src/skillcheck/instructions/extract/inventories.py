@@ -10,10 +10,13 @@ from skillcheck.instructions.extract.reading import Reading
 
 _PATTERN = re.compile(r"(?:[\w.-]+/|\*\*?/)*\*[\w.-]*\.\w+|\.[a-z]{2,5}")
 _IS_GENERATED = re.compile(
-    r"^(?:[ ,/]|§|and|or)*(?:files? )?(?:(?:are|is) (?:all |always |auto-?)*generated"
+    r"^(?:[ ,/]|§|and|or)*(?:files? )?(?:(?:are|is) (?:all |always |auto-?)*"
+    r"(?:generated|build (?:artifact|output))"
     r"|[^§]{0,40}\bgenerates them)"
 )
-_LABELLED = re.compile(r"^(?:auto-?)?generated(?: files)?(?: \([^()]*\))? ?:(?:[ ,]|§|and)*$")
+_LABELLED = re.compile(
+    r"\bgenerated(?: files| sources| artifacts)?(?: \([^()]*\))? ?[:(—](?:[ ,/]|§|and|or)*$"
+)
 _QUALIFIED = re.compile(
     r"\b(?:some|most|many|usually|except|unless|not all|if|when)\b|§ (?:files )?(?:in|under)\b"
 )
@@ -29,7 +32,7 @@ def extract(reading: Reading) -> None:
 
 
 def _read_generated(reading: Reading, mention: Mention) -> None:
-    is_said = _IS_GENERATED.match(mention.after) or _LABELLED.match(mention.before)
+    is_said = _IS_GENERATED.match(mention.after) or _LABELLED.search(mention.before)
     if not is_said or _QUALIFIED.search(mention.sentence.words):
         return
     block = mention.sentence.block

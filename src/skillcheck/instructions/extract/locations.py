@@ -32,7 +32,8 @@ _FILE_THEN_NAME: tuple[tuple[Relation, re.Pattern[str]], ...] = (
     (
         "in",
         re.compile(
-            r"(?:\([^()]*\) )?(?:defines|declares|exports|provides|contains)(?: the|[\w' ]{0,30}[:—])?"
+            r"(?:\([^()]*\) )?(?:defines|declares|exports|provides|contains)"
+            r"(?: the|[\w' ]{0,30}[:—])?"
         ),
     ),
     ("beside", re.compile(r"[:(—–-]|'s|(?:uses|has|calls|reads)(?: the)?")),

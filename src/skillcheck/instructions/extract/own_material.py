@@ -82,7 +82,7 @@ def extract(reading: Reading) -> None:
 
 
 def _is_own_use(claim: Claim) -> bool:
-    """Prose may name a real function that an example shows; the example's uses of it are its own."""
+    """An example's uses of what it defines are its own; prose may mean the real thing."""
     return claim.stance is Stance.LOCAL and (
         claim.block.kind == "fence" or not isinstance(claim, NameClaim)
     )

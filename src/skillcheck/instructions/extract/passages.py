@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 
 from skillcheck.instructions.claims import (
@@ -29,7 +30,8 @@ def extract(reading: Reading) -> None:
     by_block: dict[Block, list[Claim]] = defaultdict(list)
     for claim in reading.claims:
         by_block[claim.block].append(claim)
-    pins = _section_pins(reading) | _paragraph_pins(reading)
+    stated = _paragraph_pins(reading)
+    pins = _section_pins(reading) | stated
     for block in reading.document.blocks:
         pin = pins.get(block) or (pins.get(block.lead) if block.lead else None)
         pin = pin or next((pins[s] for s in block.section.lineage() if s in pins), None)
@@ -40,8 +42,9 @@ def extract(reading: Reading) -> None:
             claim.pin = pin
         passage = _passage(block, own, pin)
         # A pinned paragraph often leaves the function's name to its heading.
-        if pin and not passage.names and block.section.heading and block.kind == "paragraph":
-            passage.names = _passage(block, by_block[block.section.heading], pin).names
+        is_opening = block in stated or not (passage.names or block.lead)
+        if pin and is_opening and block.section.heading and block.kind == "paragraph":
+            passage.names += _passage(block, by_block[block.section.heading], pin).names
         if block.kind != "fence" and (
             passage.names or passage.citations or (pin and passage.paths)
         ):
@@ -77,11 +80,9 @@ def _section_pins(reading: Reading) -> dict[Block | Section, str]:
     document = reading.document
     for directive in read_directives(document):
         found = _HASH.search(document.text, directive.start, directive.end)
-        earlier = (
-            [block for block in document.blocks if block.start <= directive.end] if found else []
-        )
         if directive.verb == "as-of" and found and document.blocks:
-            block = (earlier or document.blocks)[-1 if earlier else 0]
+            following = bisect_right(document.blocks, directive.end, key=lambda block: block.start)
+            block = document.blocks[max(0, following - 1)]
             pins[block.section] = found[0]
             reading.add(
                 CommitClaim(block=block, start=found.start(), end=found.end(), offered=True)

@@ -17,7 +17,8 @@ _CUES: tuple[tuple[Setting, str, str], ...] = (
     (
         "line-length",
         "l",
-        r"(?:line[ _-](?:length|width)|column ?limit)(?: limit)?(?:\W{1,5}|\s+(?:is|of)\s+`?)(\d{2,3})\b",
+        r"(?:line[ _-](?:length|width)|column ?limit)(?: limit)?"
+        r"(?:\W{1,5}|\s+(?:is|of)\s+`?)(\d{2,3})\b",
     ),
     ("line-length", "line", r"\b(\d{2,3})[- ](?:char(?:acter)?|col(?:umn)?)s?\s+(?:line|per line)"),
     ("oldest-python", "python", rf"{_PYTHON}(?:>= ?|≥ ?)(3\.\d+)"),
@@ -30,7 +31,8 @@ _CUES: tuple[tuple[Setting, str, str], ...] = (
     (
         "version",
         ".",
-        r"(?<![\w-])(?P<tool>[A-Za-z][\w-]{2,30})`?(?:==| v| version | \(v?)(\d+\.\d+(?:\.\d+)?)\b(?![+.]\w|\+)",
+        r"(?<![\w-])(?P<tool>[A-Za-z][\w-]{2,30})`?(?:==| v| version | \(v?)"
+        r"(\d+\.\d+(?:\.\d+)?)\b(?![+.]\w|\+)",
     ),
 )
 _PATTERNS = [(setting, hint, re.compile(cue, re.IGNORECASE)) for setting, hint, cue in _CUES]

@@ -21,10 +21,13 @@ _NAMED_SKILL = re.compile(
 def extract(reading: Reading) -> None:
     for sentence in reading.document.sentences:
         called = _read_named(reading, sentence)
-        hyphenated = [m for m in sentence.mentions if PAGE_ID.fullmatch(m.text)]
+        hyphenated = [m for m in sentence.mentions[:50] if PAGE_ID.fullmatch(m.text)]
         for mention in sentence.mentions:
             slash = _SLASH.fullmatch(mention.text)
-            if not (slash or mention in hyphenated) or mention.start + bool(slash) in called:
+            if (
+                not (slash or PAGE_ID.fullmatch(mention.text))
+                or mention.start + bool(slash) in called
+            ):
                 continue
             name, block, stance = (
                 slash[1] if slash else mention.text,

@@ -65,15 +65,16 @@ def _read_value(reading: Reading, mention: Mention) -> None:
     if name is None:
         return
     sentence, block = mention.sentence, mention.sentence.block
-    following = mention.outer_end - sentence.start
+    end = mention.outer_end - sentence.start
+    following = " ".join(sentence.text[end : end + 300].split())
     assigned = mention.text.partition("=")[2].strip()
     if assigned and _IS_THE_DEFAULT.match(mention.after):
         _add_default(reading, block, name, assigned).callees = _callees(reading, [block])
-    elif not assigned and (stated := _DEFAULTS_TO.match(sentence.text, following)):
+    elif not assigned and (stated := _DEFAULTS_TO.match(following)):
         value = stated["code"] or stated["plain"]
         _add_default(reading, block, name, value).callees = _callees(reading, [block])
     elif is_distinctive(name.text) and (name.text.isupper() or re.match(r"k[A-Z]", name.text)):
-        stated = None if assigned else _IS_VALUE.match(sentence.text, following)
+        stated = None if assigned else _IS_VALUE.match(following)
         value = (stated["code"] or stated["plain"]) if stated else assigned
         is_choice = re.search(r"\b(?:set|if|when|with|use|try|for|unless|at)\b", mention.before)
         if re.fullmatch(_LITERAL, value) and not is_choice and (stated or " = " in mention.text):
