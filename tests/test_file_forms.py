@@ -19,8 +19,10 @@ FORMS = {
     "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "windows-1252": lambda text: text.encode("cp1252", "replace"),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
+    "a stray NUL": lambda text: text.encode().replace(b"\xc3\xa9", b"\0"),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0").encode(),
 }
+ENCODINGS = list(FORMS)[:-2]
 BODY = "def plan_press(layout):\n    check(layout)\n    return layout\n"
 
 
@@ -44,14 +46,14 @@ def test_documents(repo, save):
     assert (repo.root / "CLAUDE.md").read_bytes() == save(FIXED)
 
 
-@pytest.mark.parametrize("form", [form for form in FORMS if form != "no-break spaces"])
+@pytest.mark.parametrize("form", ENCODINGS)
 def test_source_files(repo, form):
     drift(repo, TEXT, FORMS[form])
     assert run("verify", "--fix").returncode == 0
     assert repo.read("CLAUDE.md") == FIXED
 
 
-@pytest.mark.parametrize("form", [form for form in FORMS if form != "no-break spaces"])
+@pytest.mark.parametrize("form", ENCODINGS)
 def test_settings_and_baselines(drifted, form):
     run("verify", "--write-baseline", "--select", "missing-path")
     baseline = FORMS[form](drifted.read("skillcheck-baseline.json"))

@@ -44,7 +44,8 @@ def decode(data: bytes) -> Decoded:
     mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
     codec = codec or _unmarked_utf16(data) or "utf-8"
     body = data[len(mark) :]
-    if codec == "utf-8" and b"\0" in body[:_SNIFFED]:
+    # One stray NUL does not make a binary.
+    if codec == "utf-8" and body.count(0, 0, _SNIFFED) > 1 + min(len(body), _SNIFFED) // 1000:
         raise Unreadable("it holds binary data")
     try:
         return Decoded(body.decode(codec), codec, mark)

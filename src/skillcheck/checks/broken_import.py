@@ -25,7 +25,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.absent_paths import judge_path
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
-from skillcheck.inquiry.python import explain_missing, label, resolve
+from skillcheck.inquiry.python import explain_missing, label, may_be_a_namesake, resolve
 from skillcheck.instructions.claims import Claim, DottedClaim, ImportClaim, IncludeClaim, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.phrases import closest, listed
@@ -94,7 +94,9 @@ def _judge(
 
 def _cpp_member(claim: DottedClaim, tree: Tree) -> Iterator[Outcome]:
     owner, name = (part.text for part in claim.parts[-2:])
-    if claim.parts[0].text in tree.packs["external.modules"] or not is_distinctive(owner):
+    if claim.parts[0].text in tree.packs["external.modules"] or not (
+        is_distinctive(owner) or owner.istitle()
+    ):
         return
     classes = list(islice(tree.definitions(owner), 6))
     if not 0 < len(classes) < 6 or any(
@@ -119,7 +121,7 @@ def _cpp_member(claim: DottedClaim, tree: Tree) -> Iterator[Outcome]:
     )
     if (
         bodies
-        and not is_spelt
+        and not (is_spelt or may_be_a_namesake(tree, owner, name))
         and all(is_closed.search(b) and not is_extended.search(b) for _, _, b in bodies)
     ):
         file, definition, body = bodies[0]

@@ -56,14 +56,14 @@ def passage(claim: PassageClaim, inquiry: Inquiry) -> Iterator[Outcome]:
             continue
         at = Token(subject.claim.subject, subject.claim.start)
         evidence = inquiry.once(_trace, since, subject)
-        if not evidence:
+        if then and not evidence:
             yield verified(seen(tree, f"unchanged since {short(since)}", subject.path), at=at)
         elif then:
             message = (
                 f"{subject.title} has changed since {short(since)}, where this passage was pinned."
             )
             yield refuted(Proof.HISTORY, message, *evidence, doubtful=True, at=at)
-        else:
+        elif evidence:
             yield unknown(
                 f"{subject.title} has changed since {short(since)} wrote this", *evidence, at=at
             )

@@ -2,8 +2,8 @@
 
 At least eight of its paths, and three in four of them, are nowhere in this repository and were not
 there when they were written. One warning then stands for all of them, and only what history proves
-is still reported. Give the other project with `--root` or `--repo` to have the file checked against
-it, or exclude the file. The engine applies this rule.
+of its paths is still reported. Give the other project with `--root` or `--repo` to have the file
+checked against it, or exclude the file. The engine applies this rule.
 
 Wrong, in a repository without these folders:
 

@@ -21,7 +21,7 @@ from skillcheck.codebase.python.scopes import Symbol
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.names import outcomes_of_kind
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted
-from skillcheck.inquiry.python import explain_missing, resolve
+from skillcheck.inquiry.python import explain_missing, may_be_a_namesake, resolve
 from skillcheck.instructions.claims import DottedClaim, NameClaim
 
 
@@ -32,6 +32,8 @@ def name(claim: NameClaim, inquiry: Inquiry) -> list[Outcome]:
 def member(claim: DottedClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     tree, found = resolve(inquiry, claim)
     if isinstance(found, Missing) and isinstance(found.container, Symbol):
+        if not claim.imported and may_be_a_namesake(tree, claim.parts[0].text, found.name):
+            return
         message = f"The class {found.container.name} has no member {found.name}."
         yield refuted(Proof.CLOSED_SET, message, *explain_missing(inquiry, claim, tree, found))
 

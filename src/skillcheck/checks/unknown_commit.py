@@ -51,7 +51,11 @@ def commit(claim: CommitClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     tree = inquiry.main
     if not claim.offered:
         return
-    if not _is_ours(claim.owner, tree) or inquiry.roots_named(claim.block):
+    around = claim.document.plain[max(claim.block.start, claim.start - 200) : claim.end].lower()
+    names_submodule = any(
+        path.rpartition("/")[2].lower() in around for path in tree.absences.submodules
+    )
+    if names_submodule or not _is_ours(claim.owner, tree) or inquiry.roots_named(claim.block):
         yield unknown("it may be another project's")
     elif not tree.history.exists or tree.history.repo.is_shallow:
         yield unknown("the history is shallow" if tree.history.exists else "there is no history")

@@ -127,7 +127,7 @@ class Namespaces:
         ):
             if other == name or not -2 <= len(other) - len(name) <= 14:
                 continue
-            if words[-1].removesuffix("s") not in other.lower():
+            if words[-1].removesuffix("s") not in other.lower().replace("_", ""):
                 continue
             theirs = words_of(other)
             is_respelt = "".join(theirs) in (squeezed, f"{squeezed}s", squeezed.removesuffix("s"))

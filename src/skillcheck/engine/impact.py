@@ -148,7 +148,7 @@ class Impact:
     def _reaches(self, text: str) -> bool:
         data = " ".join(text.split()).encode("utf-8", "replace") + b" "
         if self.changes_exports or (
-            self.changes_a_set and re.search(rb"`[^`{]{0,40}\{\w+, ?\w", data)
+            self.changes_a_set and re.search(rb"\{\w+, ?\w|\d`?,? (?:and|or) `?\d", data)
         ):
             return True
         used = set(re.findall(rb"(?:\w\.|::|import |`(?=\w+\())(\w+)", data))

@@ -135,11 +135,13 @@ def _doubt(inquiry: Inquiry, claim: Claim, outcome: Outcome) -> str | None:
     if outcome.proof not in _PROOFS_THAT_COUNT[claim.stance]:
         return claim.stance.value
     is_about_root = any(evidence.root for evidence in outcome.evidence)
-    if outcome.proof is Proof.HISTORY or isinstance(claim, SkillClaim) or is_about_root:
+    # That we once had a function of the same name says little about another project's.
+    is_history = outcome.proof is Proof.HISTORY and not isinstance(claim, NameClaim)
+    if is_history or isinstance(claim, SkillClaim) or is_about_root:
         return None
     if inquiry.once(survey, claim.document).is_foreign:
         return _ANOTHER_PROJECT
-    is_weak = outcome.proof is not Proof.CLOSED_SET
+    is_weak = outcome.proof in (Proof.NAMESPACE, Proof.NEAR_MISS)
     return _ANOTHER_PROJECT if is_weak and is_foreign_section(inquiry, claim.block) else None
 
 

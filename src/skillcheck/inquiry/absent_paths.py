@@ -190,7 +190,7 @@ def _by_folder(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | No
                 seen(tree, "found", other),
                 edits=edits,
             )
-    for candidate in place.candidates if claim.stance is Stance.STATED else ():
+    for candidate in place.candidates if claim.stance in (Stance.STATED, Stance.EXAMPLE) else ():
         above = list(parents(candidate))
         known = next(folder for folder in above if folder in tree.paths.folders)
         if above.index(known) >= max(depth, 1):
@@ -198,7 +198,7 @@ def _by_folder(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | No
         with inquiry.asking_history():
             departure = tree.history.departure(candidate) if tree.history.exists else None
             if departure and not _is_written_by_code(tree, candidate):
-                return _departed(claim, place, candidate, departure, Proof.NAMESPACE)
+                return _departed(claim, place, candidate, departure, Proof.CLOSED_SET)
         if known == above[0] and not _is_written_by_code(tree, candidate):
             return _not_in_folder(tree, candidate)
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from textwrap import shorten
 
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.claims import Token
@@ -66,5 +67,6 @@ def changed(
     """`what` is a participle, such as "moved". With no commit, the change is uncommitted."""
     if commit is None:
         return seen(tree, f"{what} by an uncommitted change", path, line)
-    note = f'{what} by "{tree.history.subject(commit)[:100]}"'
+    subject = shorten(tree.history.subject(commit), 72, placeholder="...")
+    note = f'{what} by "{subject}"'
     return Evidence(note, path, line, short(commit), tree.name)

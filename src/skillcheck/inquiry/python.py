@@ -37,7 +37,7 @@ def _resolve_in(
     start: Lookup = NOT_OURS
     if head.islower() and names[1:]:
         start = modules.customary(head)
-    elif is_distinctive(head):
+    elif is_distinctive(head) or (head.istitle() and len(head) > 3 and names[1:]):
         start = modules.only_definition(head) or NOT_OURS
     return modules.follow(start, names[1:])
 
@@ -65,6 +65,13 @@ def table_owner(
             if shared > most and shared * 2 >= len(rows):
                 best, most = (tree, signature), shared
     return best
+
+
+def may_be_a_namesake(tree: Tree, owner: str, member: str) -> bool:
+    """Libraries have a Tensor or a Block too, and code that uses theirs will hold the member."""
+    return (
+        owner.istitle() and not is_distinctive(owner) and not member.isupper() and tree.has(member)
+    )
 
 
 def label(container: Module | Symbol) -> str:

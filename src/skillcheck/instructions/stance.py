@@ -11,7 +11,7 @@ from functools import lru_cache
 from skillcheck.instructions.claims import Stance
 from skillcheck.instructions.document import Block, Mention, Section, Sentence
 
-# Cues match `Sentence.words`, in which § stands for a mention.
+# Cues match `Sentence.words`, in which § stands for a mention, and ¤ for the one in question.
 LIST = r"(?:[ ,/+]|§|\b(?:and|or|nor)\b)*"
 _NOUN = r"(?:[\w-]+ ){0,2}?"
 _GONE = r"(?:removed|deleted|dropped|retired|renamed|replaced|superseded|gone|obsolete)"
@@ -52,8 +52,12 @@ _EXAMPLE_BEFORE = re.compile(
 )
 _HYPOTHETICAL = re.compile(r"\b(?:hypothetical|illustrative|fictional|made-up|invented)")
 _WRITTEN_BEFORE = re.compile(
-    r"\b(?:creat|generat|produc|writ|sav|emit|dump|output|record|append|stor|cop[yi]|renam|nam"
-    r"|add|put|plac|new\b|scaffold|install|download|clon|log)\w{0,4}\b[^;]{0,70}$|(?:→|->)$"
+    r"\b(?:creat|generat|produc|writ|wrot|sav|emit|dump|output|record|append|stor|cop[yi]|renam|nam"
+    r"|add|put|plac|new|scaffold|install|download|clon|log)(?:[tg]?(?:e|es|ed|en|ing)|s)?\b"
+    r"[^;]{0,70}(?<!existing)$|(?:→|->)$"
+)
+_MAY_EXIST = re.compile(
+    r"\b(?:if|whether|when|unless|once)(?: an?| the)?¤(?:exists|is present|is there)"
 )
 _DEFINED_BEFORE = re.compile(
     rf"\b(?:create|define|implement|introduce|add an?|new|write|spell|name it|named|called)\b"
@@ -72,7 +76,7 @@ _LABELS = (
         Stance.ABSENT,
         r"^\W*(?:old|original|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌",
     ),
-    (Stance.CHANGING, rf"(?:{_LOG_OF_CHANGES})|^\W*(?:legacy|from|v\d+)\W*$"),
+    (Stance.CHANGING, rf"(?:{_LOG_OF_CHANGES})|^(?:legacy|from|v\d+)$"),
     (Stance.FOREIGN, r"^\W*upstream\b"),
     (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
     (
@@ -106,7 +110,8 @@ def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = Fa
     near = before[-120:]
     if _DENIED_BEFORE.search(near) or _DENIED_AFTER.match(after):
         return Stance.ABSENT
-    if _RENAMES.search(f"{near[-20:]}¤{after[:8]}"):
+    both_sides = f"{near[-20:]}¤{after[:12]}"
+    if _RENAMES.search(both_sides) or _MAY_EXIST.search(both_sides):
         return Stance.ABSENT
     if _UNWANTED_BEFORE.search(near) or _PAST.search(before) or _PAST.search(after[:30]):
         return Stance.ABSENT

@@ -24,6 +24,12 @@ _OWNER_AFTER = re.compile(
 _ELSEWHERE = re.compile(
     r"\b(?:upstream|vendor(?:ed)?|submodule|fork(?:ed)? from|(?<!this )repo\b)", re.I
 )
+# A project does not pin, build against or require its own commits.
+_A_DEPENDENCY = re.compile(
+    r"\b(?:pin(?:s|ned)?|buil[dt]\b.* (?:from|at|against)|requires?|depend\w*|install\w*"
+    r"|(?:tested|compatible|works) (?:with|against))\b",
+    re.IGNORECASE,
+)
 _PULL_REQUEST = re.compile(r"#(\d+)")
 _DATE = re.compile(r"20\d\d[01]\d[0-3]\d(?:\d{4}|\d{6})?")
 _RUN = "0123456789abcdef0"
@@ -53,11 +59,16 @@ def _read_hash(reading: Reading, sentence: Sentence, found: re.Match[str]) -> No
     claim.owner = owner[1] if owner else ""
     if number := _PULL_REQUEST.search(after[:60]):
         claim.pull_request = number[1]
-    lead = sentence.block.lead
+    lead, table = sentence.block.lead, sentence.block.table
+    headers = table[0].text[:300] if table else ""
     context = f"{sentence.block.section.title} {lead.text[:300] if lead else ''} {before} {after}"
     if _is_made_up(found[0]):
         claim.stance = Stance.PLANNED
-    elif any("://" in link.target for link in sentence.links) or _ELSEWHERE.search(context):
+    elif (
+        _A_DEPENDENCY.search(f"{headers} {before} {after}")
+        or any("://" in link.target for link in sentence.links)
+        or _ELSEWHERE.search(context)
+    ):
         claim.stance = Stance.FOREIGN
     reading.add(claim)
 

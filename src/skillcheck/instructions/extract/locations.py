@@ -13,12 +13,15 @@ from skillcheck.instructions.shapes import IDENTIFIER, TEMPLATE, is_distinctive,
 Relation = Literal["defined", "in", "beside"]
 
 _JOINS = re.compile(r"(?:\([^()]*\))?[ ,/+]*(?:and|or)?(?: the)?")
-_SUBJECT = r"(?:[\w-]+ ){0,2}?[(,]?(?:(?:is|are|all|both|which|only) )*"
+_SUBJECT = r"(?:\) )?(?:[\w-]+ ){0,2}?[(,]?(?:(?:is|are|all|both|which|only) )*"
 _NAME_THEN_FILE: tuple[tuple[Relation, re.Pattern[str]], ...] = (
     ("defined", re.compile(rf"{_SUBJECT}(?:defined|implemented|lives?) (?:in|at)")),
     (
         "in",
-        re.compile(rf"{_SUBJECT}(?:(?:declared|read|raised|found|located|is|are) in|comes? from)"),
+        re.compile(
+            rf"{_SUBJECT}(?:(?:declared|read|raised|found|located|is|are)(?: once| only)?,? in"
+            r"|comes? from)"
+        ),
     ),
     (
         "in",

@@ -24,7 +24,7 @@ _SUBJECT = r"^(?:[ ,/]|§|and|or)*(?:[\w-]+ ){0,3}?"
 _ONLY = re.compile(rf"{_SUBJECT}\(?(?:only {_ON}|{_ON}(?: \w+)? only|([®©])[- ]only)")
 _ABSENT = re.compile(rf"{_SUBJECT}\(?{_NO_EFFECT} {_ON}")
 _ABSENT_LIST = re.compile(rf"^\W*{_NO_EFFECT}(?: {_ON})? ?:")
-_RECOMMENDS = re.compile(r"\b(?:use|set|call|export|enable|pass|run|try)\b")
+_RECOMMENDS = re.compile(r"\b(?:use|set|call|export|enable|pass|run|try|prefer|choose|pick)\b")
 _RESERVATION = re.compile(rf"{_NO_EFFECT}|\b(?:only|no|not|never|unlike|nothing|ignores)\b|n't")
 _FEATURE = re.compile(r"(?:^|,|\band\b|\bor\b)\s*`?([A-Za-z]\w{2,})`?\s*(?=[,.]|\band\b|\bor\b|$)")
 

@@ -17,6 +17,7 @@ from skillcheck.instructions.claims import (
 from skillcheck.instructions.document import Block, Mention, Sentence
 from skillcheck.instructions.extract.reading import Reading
 from skillcheck.instructions.shapes import is_distinctive
+from skillcheck.instructions.stance import stance_at
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 _LITERAL = rf"{_NUMBER}|\"[^\"]*\"|'[^']*'|[Tt]rue|[Ff]alse|None"
@@ -24,6 +25,13 @@ _VALUE = rf"(?:`(?P<code>[^`]+)`|(?P<plain>{_LITERAL}))(?=\s*(?:[,;)(]|\.(?!\d)|
 _DEFAULTS_TO = re.compile(
     rf"\s*(?:[\w-]+\s+){{0,2}}?[(,]?\s*(?:which\s+)?default(?:s\s+to|\s+is|\s*[:=]|)\s*{_VALUE}",
     re.I,
+)
+_FALLS_BACK = re.compile(
+    rf"(?:is )?(?:unset|not set)\W+(?:\w+ ){{0,3}}(?:falls back|defaults) to {_VALUE}"
+)
+_NUMBER_LIST = re.compile(
+    r"(?:\bare|\bone of|:)\s(\{\d+(?:, ?\d+)+\}"
+    r"|`?\d+`?(?:, `?\d+`?)*,? (?:and|or) `?\d+`?)(?=\s?[.(;]|$)"
 )
 _IS_VALUE = re.compile(rf"\s*(?:is|=|equals|\((?:=|currently)?)\s*{_VALUE}")
 _IS_THE_DEFAULT = re.compile(r"\((?:the )?default\)|is the default\b")
@@ -40,6 +48,8 @@ def extract(reading: Reading) -> None:
         if not mention.is_bare and reading.stance(mention) is Stance.STATED:
             _read_value(reading, mention)
             _read_set(reading, mention)
+    for sentence in reading.document.sentences:
+        _read_number_list(reading, sentence)
     for block in reading.document.blocks:
         if block.kind == "row" and block is block.table[0]:
             _read_table(reading, block.table)
@@ -70,7 +80,7 @@ def _read_value(reading: Reading, mention: Mention) -> None:
     assigned = mention.text.partition("=")[2].strip()
     if assigned and _IS_THE_DEFAULT.match(mention.after):
         _add_default(reading, block, name, assigned).callees = _callees(reading, [block])
-    elif not assigned and (stated := _DEFAULTS_TO.match(following)):
+    elif not assigned and (stated := _DEFAULTS_TO.match(following) or _FALLS_BACK.match(following)):
         value = stated["code"] or stated["plain"]
         _add_default(reading, block, name, value).callees = _callees(reading, [block])
     elif is_distinctive(name.text) and (name.text.isupper() or re.match(r"k[A-Z]", name.text)):
@@ -93,20 +103,35 @@ def _read_set(reading: Reading, mention: Mention) -> None:
     # (M, N) is a shape and [0, 1] a range, unless a constant is said to equal it.
     if found[2][0] != "{" and not (found[1] or "").isupper():
         return
-    sentence = mention.sentence
-    named = [reading.names[m].parts[-1].text for m in sentence.mentions[:40] if m in reading.names]
-    topic = found[1] or ""
+    sentence, topic = mention.sentence, found[1] or ""
     if not topic and re.search(r"§ (?:is|are|must be)(?: not)? (?:in|one of)$", mention.before):
-        earlier = sentence.mentions[sentence.mentions.index(mention) - 1]
-        topic = earlier.text
-    elif not topic and (words := re.search(r"(\w+) (\w+?)s(?: are|:)$", mention.before)):
-        topic = f"{words[1]}_{words[2]}"
-    start, end = (mention.start + offset for offset in found.span(2))
-    values = frozenset(member.strip("\"'") for member in members)
+        topic = sentence.mentions[sentence.mentions.index(mention) - 1].text
+    written = Token(found[2], mention.start + found.start(2))
+    _add_set(reading, sentence, written, [member.strip("\"'") for member in members], topic)
+
+
+def _read_number_list(reading: Reading, sentence: Sentence) -> None:
+    """As in "Supported head dims are 64, 96 and 128"."""
+    if found := _NUMBER_LIST.search(sentence.text[:1000]):
+        written = Token(found[1].strip("`"), sentence.start + found.start(1) + (found[1][0] == "`"))
+        before, after = sentence.before(written.start), sentence.after(written.end)
+        # "Common sizes are 64 and 128" claims no whole set.
+        is_whole = re.search(r"\b(?:supported|valid|allowed|accepted|only|one of)\b", before)
+        if is_whole and stance_at(sentence, before, after) is Stance.STATED:
+            _add_set(reading, sentence, written, re.findall(r"\d+", written.text), "")
+
+
+def _add_set(
+    reading: Reading, sentence: Sentence, written: Token, values: list[str], topic: str
+) -> None:
+    plural = re.search(r"(\w+) (\w+?)s(?: are|:) ?§?$", sentence.before(written.start))
+    topic = topic or (f"{plural[1]}_{plural[2]}" if plural else "")
+    named = [reading.names[m].parts[-1].text for m in sentence.mentions[:40] if m in reading.names]
     names = tuple(name for name in (topic, *named) if is_distinctive(name) or name.istitle())
+    block, start, end = sentence.block, written.start, written.end
     reading.add(
         SetClaim(
-            block=sentence.block, start=start, end=end, values=values, names=names, topic=topic
+            block=block, start=start, end=end, values=frozenset(values), names=names, topic=topic
         )
     )
 
