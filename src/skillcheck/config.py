@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from skillcheck.encoding import source_bytes
 from skillcheck.errors import SkillcheckError, Unreadable
@@ -20,8 +20,7 @@ _LISTS = ("include", "exclude", "select", "ignore", "packs")
 _KEYS = (*_LISTS, "fail-on", "platform", "baseline", "severity", "roots")
 
 
-@dataclass(frozen=True)
-class RootSetting:
+class RootSetting(NamedTuple):
     """Another tree that documents describe, and the absolute paths that they call it by."""
 
     path: str | None = None
@@ -97,8 +96,7 @@ def require_rules(where: str, names: Iterable[str], rules: Collection[str]) -> N
             raise SkillcheckError(f"{where}: unknown rule {name!r}{did_you_mean(name, rules)}")
 
 
-@dataclass(frozen=True)
-class _Validator:
+class _Validator(NamedTuple):
     label: str
     rules: Collection[str]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillcheck.errors import Unreadable
 
@@ -22,8 +22,7 @@ _MARK_BYTES = tuple(mark for mark, _ in _MARKS)
 _SNIFFED = 8000
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     """Text with its own line ends, and what it takes to write the same bytes again."""
 
     raw: str

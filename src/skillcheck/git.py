@@ -10,11 +10,10 @@ import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from threading import Lock, Thread
-from typing import Any
+from typing import Any, NamedTuple
 
 from skillcheck import limits
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
@@ -45,8 +44,7 @@ _ABSENT = "git lacks its content"
 _ENVIRONMENT_LOCK = Lock()
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(NamedTuple):
     """One row of a diff. `old` is the earlier blob; `source` is set for a rename."""
 
     path: str
@@ -56,8 +54,7 @@ class FileChange:
     similarity: int = 0
 
 
-@dataclass(frozen=True)
-class BlamedLine:
+class BlamedLine(NamedTuple):
     """The commit that last wrote a line, and where the line and its file stood there."""
 
     commit: str

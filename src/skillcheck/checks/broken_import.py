@@ -24,10 +24,11 @@ from skillcheck.codebase.python.scopes import Module, Symbol
 from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.absent_paths import judge_path
 from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
+from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.inquiry.python import explain_missing, label, may_be_a_namesake, resolve
 from skillcheck.instructions.claims import Claim, DottedClaim, ImportClaim, IncludeClaim, Token
 from skillcheck.instructions.shapes import is_distinctive
+from skillcheck.model import Edit
 from skillcheck.phrases import closest, listed
 
 
@@ -35,13 +36,34 @@ def imported(claim: ImportClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     for tree in inquiry.subjects(claim.block):
         module = tree.modules.import_module(claim.module.text.split("."))
         if isinstance(module, Missing):
-            yield _judge(claim, inquiry, tree, module, claim.module)
+            yield _moved(claim, inquiry, tree) or _judge(claim, inquiry, tree, module, claim.module)
         elif module is not NOT_OURS:
             found = tree.modules.follow(module, [claim.name.text] if claim.name else [])
             yield _judge(claim, inquiry, tree, found)
         else:
             continue
         return
+
+
+def _moved(claim: ImportClaim, inquiry: Inquiry, tree: Tree) -> Outcome | None:
+    """A module that history shows to have moved within its top-level package."""
+    top, *inner = claim.module.text.split(".")
+    folder = tree.modules.packages.get(top)
+    if folder is None or not tree.history.exists:
+        return None
+    with inquiry.asking_history():
+        old = "/".join([folder, *inner])
+        departure = tree.history.departure(f"{old}.py") or tree.history.departure(old)
+        new = (departure and departure.successor) or ""
+        if departure and new.startswith(f"{folder}/"):
+            rest = new[len(folder) :].removesuffix(".py").removesuffix("/__init__")
+            dotted, at = top + rest.replace("/", "."), claim.module
+            evidence = changed(tree, "moved", departure.commit, new)
+            edit = Edit(at.start, at.end, dotted, departure.is_sure)
+            return refuted(
+                Proof.CLOSED_SET, f"{at.text} is now {dotted}.", evidence, edits=[edit], at=at
+            )
+    return None
 
 
 def attribute(claim: DottedClaim, inquiry: Inquiry) -> Iterator[Outcome]:

@@ -19,8 +19,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
@@ -35,8 +35,7 @@ _TOKEN = re.compile(rb"\w+|[^\w\s]")
 _MOST_COMMITS = 50
 
 
-@dataclass(frozen=True)
-class _Subject:
+class _Subject(NamedTuple):
     """Some code that a passage describes, and how to find it in any version of its file."""
 
     claim: Claim

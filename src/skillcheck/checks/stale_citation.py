@@ -18,8 +18,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from skillcheck.codebase.history.lines import LineMap
 from skillcheck.codebase.source import SourceFile
@@ -35,8 +35,7 @@ _ABOUT = 10
 _NEAR = 3
 
 
-@dataclass(frozen=True)
-class _Lines:
+class _Lines(NamedTuple):
     first: int
     last: int
 

@@ -18,6 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skillcheck.codebase.history.removals import trace_removal
 from skillcheck.codebase.python.modules import NOT_OURS, Open
 from skillcheck.codebase.python.signatures import Signature
 from skillcheck.codebase.tree import Tree
@@ -25,7 +26,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
 from skillcheck.inquiry.python import lost_from, signature_for, table_owner
 from skillcheck.instructions.claims import CallClaim, Claim, ParameterClaim, Token
-from skillcheck.model import Evidence
+from skillcheck.model import Edit, Evidence
 from skillcheck.phrases import closest, listed
 
 
@@ -89,13 +90,14 @@ def _no_parameter(
     path = symbol.module.file.path
     evidence = seen(tree, f"its nearest parameters are {nearest}", path, symbol.line)
     message = f"{signature.title} has no parameter {word.text}."
-    return refuted(
-        Proof.CLOSED_SET,
-        message,
-        evidence,
-        lost_from(inquiry, claim, tree, path, word.text),
-        at=word,
-    )
+    lost, edits = lost_from(inquiry, claim, tree, path, word.text), []
+    with inquiry.asking_history():
+        origin = inquiry.origin(claim, tree) if lost else None
+        removal = trace_removal(tree.history, origin, path, word.text) if origin else None
+        if removal and removal.successor and signature.parameter(removal.successor):
+            edits.append(Edit(word.start, word.end, removal.successor, removal.is_sure))
+    proof = Proof.HISTORY if lost else Proof.CLOSED_SET
+    return refuted(proof, message, evidence, lost, edits=edits, at=word)
 
 
 def parameter(claim: ParameterClaim, inquiry: Inquiry) -> Iterator[Outcome]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import warnings
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from skillcheck.codebase.languages.base import Condition
 from skillcheck.codebase.source import Occurrence, SourceFile
@@ -15,8 +15,7 @@ OTHER = {"rocm": "cuda", "cuda": "rocm"}
 _LONGEST_TEST = 500
 
 
-@dataclass(frozen=True)
-class Guards:
+class Guards(NamedTuple):
     packs: Packs
 
     def appear_in(self, file: SourceFile) -> bool:

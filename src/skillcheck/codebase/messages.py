@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from skillcheck.codebase.source import SourceFile
 
@@ -16,8 +16,7 @@ _STRING = re.compile(rb'"((?:[^"\\\n]|\\.){12,400})"')
 _REACH = 400
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(NamedTuple):
     """The fixed words of a quotation: what is left without values and placeholders."""
 
     words: tuple[str, ...]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from skillcheck.codebase.source import Occurrence, SourceFile
 
@@ -20,8 +19,7 @@ _JOINED_BEFORE = re.compile(rb"(?:##\s*|\}|%[sd]|\+\s*[\"'])$")
 _SAMPLE = 200
 
 
-@dataclass(frozen=True)
-class Sibling:
+class Sibling(NamedTuple):
     name: str
     place: Occurrence
 

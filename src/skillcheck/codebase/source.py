@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from skillcheck.codebase.languages import language_of
 from skillcheck.codebase.languages.base import Definition, Outline, Span, blanked, line_at
@@ -94,8 +94,7 @@ class SourceFile:
         return (definition for definition in found if definition)
 
 
-@dataclass(frozen=True)
-class Occurrence:
+class Occurrence(NamedTuple):
     file: SourceFile
     offset: int
     end: int

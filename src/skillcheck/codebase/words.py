@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from skillcheck.codebase.source import WORD_BYTES
 
@@ -25,8 +25,7 @@ def expected_words(texts: Iterable[str]) -> frozenset[bytes]:
     return frozenset(words | {word[1:] for word in words if word[:1] == b"D"})  # as in -DNAME
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(NamedTuple):
     """Some files, and their distinct words between newlines: a tenth of the size of a set."""
 
     paths: Sequence[str]

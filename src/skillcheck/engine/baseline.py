@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from skillcheck.config import Settings, read_named_file
 from skillcheck.encoding import decode
@@ -21,8 +21,7 @@ VERSION = 1
 _FIELDS = ("file", "rule", "subject")
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(NamedTuple):
     path: Path
     entries: frozenset[Key]
 

@@ -37,7 +37,9 @@ _DEFINED = re.compile(rb"\b(def|class|struct|enum)\s+(\w+)")
 _BOUND = re.compile(rb"(?:^(?=\w+ ?[:=])|^    (?=\w+(?::|,$))|\bself\.(?=\w+ ?[:=]))(\w+)")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:else|elif|endif)")
 _STRING = re.compile(rb"[\"'].*")
-_PHRASE = re.compile(rb"(?=\b([A-Za-z]{2,} [A-Za-z]+ [A-Za-z]{2,})\b)")
+_PHRASE = re.compile(
+    rb"(?=\b([A-Za-z]{2,} [A-Za-z]+ [A-Za-z]{2,}|(?=.{12})[A-Za-z]+ [A-Za-z]+(?= ?[\"']))\b)"
+)
 _OPTION_OR_MARKER = re.compile(rb"--[a-z][\w-]+|(?<=mark\.)\w+|(?<=add_parser\(.)[\w-]+")
 _SET = re.compile(rb"[{(\[](?:\d+|\"\w+\"|'\w+'),")
 _MAY_PIN = re.compile(r"\b(?:[Oo]f|at|against)\s[^.]{0,60}?\b[0-9a-f]{7,64}\b")
@@ -136,7 +138,9 @@ class Impact:
             return self._reaches(".".join([claim.imported or "x", *(p.text for p in claim.parts)]))
         if isinstance(claim, ImportClaim):
             return self._reaches(f"{claim.module.text}.{claim.subject}")
-        if isinstance(claim, PlatformClaim | ConstantClaim | MessageClaim | CommandClaim):
+        if isinstance(claim, CommandClaim):
+            return self._reaches(" ".join(word.text for word in claim.words))
+        if isinstance(claim, PlatformClaim | ConstantClaim | MessageClaim):
             return self._reaches(claim.subject)
         block = claim.block
         if block not in self._blocks:

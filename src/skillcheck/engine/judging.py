@@ -86,6 +86,10 @@ def _judge(inquiry: Inquiry, claim: Claim, rules: Collection[str]) -> Iterator[J
             where = outcome.at or claim
             if outcome.verdict == "refuted" and (doubt := _doubt(inquiry, claim, outcome)):
                 outcome = unknown(doubt)
+            if claim.stance is Stance.FOREIGN:  # our rename need not be theirs
+                outcome = replace(
+                    outcome, edits=tuple(replace(e, safe=False) for e in outcome.edits)
+                )
             if reported_as in rules:
                 yield Judged(reported_as, claim.document, where.start, where.end, outcome, claim)
 

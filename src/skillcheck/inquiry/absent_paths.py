@@ -58,9 +58,9 @@ def _judge_one(claim: PathClaim, path: str, inquiry: Inquiry) -> Outcome:
             is_rooted = (
                 "/" in place.suffix and place.suffix.split("/")[0] in place.tree.paths.folders
             )
-            moved = (
-                _by_history(claim, replace(place, anchored=True), inquiry) if is_rooted else None
-            )
+            # A namesake elsewhere must not hide that the file left the place that is meant.
+            meant = readings[0] if claim.folder else replace(place, anchored=True)
+            moved = _by_history(claim, meant, inquiry) if is_rooted or claim.folder else None
             return moved or verified(seen(place.tree, "found", found[0]))
     for place in readings:
         if outcome := _by_history(claim, place, inquiry):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from skillcheck.codebase import literals
 from skillcheck.codebase.commands.options import Interface, interface_of
@@ -18,8 +18,7 @@ from skillcheck.instructions.claims import DefaultClaim
 _MOST = 30
 
 
-@dataclass(frozen=True)
-class Default:
+class Default(NamedTuple):
     """`value` is None where the code computes it. `context` is the code that might."""
 
     tree: Tree
@@ -51,7 +50,10 @@ def defaults_of(inquiry: Inquiry, claim: DefaultClaim) -> list[Default]:
                 for d, shell in zip(found, is_shell, strict=True)
                 if d.value is not None or not (shell and d.path in has_fallback)
             ]
-    return []
+    options = (
+        pair for pair in inquiry.main.definitions(claim.name) if pair[1].value in ("ON", "OFF")
+    )
+    return [Default(inquiry.main, file.path, option.line, option.value) for file, option in options]
 
 
 def _is_near(claim: DefaultClaim, file: SourceFile) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillcheck.errors import Unreadable
 from skillcheck.inquiry.absent_paths import UNPLACED, judge_path
@@ -16,8 +16,7 @@ _ENOUGH_PATHS = 8
 _MOSTLY = 0.75
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     """A document's distinct paths with a folder in them: those known here, and the strangers."""
 
     known: list[PathClaim]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillcheck.instructions.markdown import read_blocks
 
@@ -14,8 +14,7 @@ _CODE_OR_MARKUP = re.compile(r"(`[^`]*`)|</?[A-Za-z][^<>]*>|(?<!\w)_+(?=\w[^_]*_
 _EXPLICIT = re.compile(r"""\b(?:id|name)=["']([^"'<>\n]+)["']|\{:? ?#([\w.:-]+) ?\}""")
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     """Each heading's text and each anchor, with its line."""
 
     headings: dict[str, int]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillcheck import limits
 
@@ -13,8 +13,7 @@ _ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")
 _COMMENT = re.compile(r"(?<!\S)#[^\n]*")
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """A top-level key, and where its value stands."""
 
     key: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillcheck.instructions.claims import Token
 from skillcheck.packs import Packs
@@ -40,8 +40,7 @@ _STAND_IN_CAPITALS = re.compile(
 TEMPLATE = re.compile(r"[<>…$%]|\.\.\.|\{[^{},]*\}|\[[A-Za-z_-]{3,}\]")
 
 
-@dataclass(frozen=True)
-class PathShape:
+class PathShape(NamedTuple):
     """A path, and what may follow it: `:12-20`, `::name`, or `:12 → code`."""
 
     path: Token
@@ -50,8 +49,7 @@ class PathShape:
     quoted: str = ""
 
 
-@dataclass(frozen=True)
-class NameShape:
+class NameShape(NamedTuple):
     """`@a.b(c)` has the sigil @, the parts a and b, and the rest (c)."""
 
     sigil: str

@@ -36,12 +36,17 @@ _UNWANTED_BEFORE = re.compile(
     rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called"
     rf"|in|an?|the|any))*{LIST}$"
 )
-_RENAMES = re.compile(r"\b(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §")
+_RENAMES = re.compile(r"\b(?:(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §|split¤into)")
 _PAST = re.compile(
     r"\b(?:used to (?:be|have|live|exist)|previously|formerly|originally|historically|at the time"
     r"|(?:older|earlier) (?:[\w-]+ )?(?:versions?|revisions?|docs|notes|releases?))\b"
 )
 _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
+# A capital inside a word marks a project's name, as in "vLLM's", and this cue needs the case.
+_OWNER_BEFORE = re.compile(r"(?:\w[A-Z]\w*'s|\b[Tt]heir)\s+$")
+_FAILS = re.compile(
+    r"(?:raises (?:an? )?typeerror|is (?:wrong|invalid)|(?:does not|doesn't|won't) work)"
+)
 _ANOTHER_BRANCH = re.compile(r"\b(?:from|on) (?:the )?branch §")
 _FOREIGN_AFTER = re.compile(
     rf"^{LIST}{_NOUN}\(?(?:(?:(?:in|from|on|of) (?:the )?)?upstream"
@@ -50,7 +55,10 @@ _FOREIGN_AFTER = re.compile(
 _EXAMPLE_BEFORE = re.compile(
     r"(?:\be\.g\b|\b(?:for example|for instance|such as|like|say|examples?|suppose|imagine)\b)"
 )
-_HYPOTHETICAL = re.compile(r"\b(?:hypothetical|illustrative|fictional|made-up|invented)")
+_HYPOTHETICAL = re.compile(
+    r"\b(?:hypothetical|illustrative|fictional|made-up|invented)"
+    r"|^(?:let's )?(?:say|suppose|imagine) (?:you|we)\b"
+)
 _WRITTEN_BEFORE = re.compile(
     r"\b(?:creat|generat|produc|writ|wrot|sav|emit|dump|output|record|append|stor|cop[yi]|renam|nam"
     r"|add|put|plac|new|scaffold|install|download|clon|log)(?:[tg]?(?:e|es|ed|en|ing)|s)?\b"
@@ -76,7 +84,7 @@ _LABELS = (
         Stance.ABSENT,
         r"^\W*(?:old|original|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌",
     ),
-    (Stance.CHANGING, rf"(?:{_LOG_OF_CHANGES})|^(?:legacy|from|v\d+)$"),
+    (Stance.CHANGING, rf"(?:{_LOG_OF_CHANGES})|^(?:legacy|from|v\d+|history)$"),
     (Stance.FOREIGN, r"^\W*upstream\b"),
     (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
     (
@@ -103,7 +111,10 @@ def denies_previous(sentence: Sentence) -> bool:
 
 
 def stance_of(mention: Mention, *, is_path: bool) -> Stance:
-    return stance_at(mention.sentence, mention.before, mention.after, is_path=is_path)
+    sentence, at = mention.sentence, mention.outer_start - mention.sentence.start
+    stance = stance_at(sentence, mention.before, mention.after, is_path=is_path)
+    is_owned = stance is Stance.STATED and _OWNER_BEFORE.search(sentence.text, max(0, at - 40), at)
+    return Stance.FOREIGN if is_owned else stance
 
 
 def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = False) -> Stance:
@@ -111,7 +122,7 @@ def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = Fa
     if _DENIED_BEFORE.search(near) or _DENIED_AFTER.match(after):
         return Stance.ABSENT
     both_sides = f"{near[-20:]}¤{after[:12]}"
-    if _RENAMES.search(both_sides) or _MAY_EXIST.search(both_sides):
+    if _RENAMES.search(both_sides) or _MAY_EXIST.search(both_sides) or _FAILS.match(after):
         return Stance.ABSENT
     if _UNWANTED_BEFORE.search(near) or _PAST.search(before) or _PAST.search(after[:30]):
         return Stance.ABSENT
@@ -140,11 +151,16 @@ def _label_stance(label: str) -> Stance | None:
 
 
 @lru_cache(maxsize=16)
+def is_hypothetical(section: Section) -> bool:
+    openings = (block for above in section.lineage() for block in above.blocks[:3])
+    return any(_HYPOTHETICAL.search(s.words) for block in openings for s in block.sentences)
+
+
+@lru_cache(maxsize=16)
 def _section_stance(section: Section) -> Stance:
+    if is_hypothetical(section):
+        return Stance.PLANNED
     for above in section.lineage():
-        opening = (sentence for block in above.blocks[:3] for sentence in block.sentences)
-        if any(_HYPOTHETICAL.search(sentence.words) for sentence in opening):
-            return Stance.PLANNED
         # The title names the whole document, and a heading is too far away to deny anything.
         stance = _label_stance(above.title.lower()) if above.level > 1 else None
         if stance is not None:

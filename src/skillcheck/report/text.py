@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from skillcheck.model import Finding, Result
 from skillcheck.report.wording import counts, describe, details, printable, tally
@@ -23,8 +23,7 @@ _STYLES = {
 _EXCERPT = 100
 
 
-@dataclass(frozen=True)
-class Painter:
+class Painter(NamedTuple):
     colour: bool
 
     def __call__(self, style: str, text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck.codebase.python.modules import Open
 from skillcheck.codebase.python.scopes import Module, Symbol
@@ -23,8 +23,7 @@ _PASSES_ON = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     line: int
     takes_value: bool = True
     choices: tuple[str, ...] | None = None
@@ -50,8 +49,7 @@ class Interface:
             self.options[name] = Option(earlier.line, earlier.takes_value, both)
 
 
-@dataclass(frozen=True)
-class _Call:
+class _Call(NamedTuple):
     node: Node
     receiver: str
     method: str

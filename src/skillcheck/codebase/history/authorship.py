@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck.codebase.history.lines import LineMap
 from skillcheck.encoding import decode
@@ -18,8 +17,7 @@ _REFERENCE = re.compile(r"`[^`]*`|(?<!\S)[^\s\d_/.]*[\d_/.]\S*")
 _REWORDINGS = 20
 
 
-@dataclass(frozen=True)
-class _Version:
+class _Version(NamedTuple):
     """A document at some commit."""
 
     commit: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillcheck.codebase.history import History
 from skillcheck.codebase.source import SourceFile
@@ -13,8 +13,7 @@ _TOKEN = re.compile(r"\w+|\S")
 _HOPS = 5
 
 
-@dataclass(frozen=True)
-class Removal:
+class Removal(NamedTuple):
     """`commit` is None for an uncommitted change."""
 
     commit: str | None
@@ -83,13 +82,17 @@ def _replacement(
         old, new = mapping.hunk(line)
         aligned = new.start + line - old.start
         for other in sorted(new, key=lambda at: abs(at - aligned))[:40]:
-            word = _substitute(ours, _TOKEN.findall(after.lines[other - 1][:500]), name)
+            theirs = _TOKEN.findall(after.lines[other - 1][:500])
+            word = _substitute(ours, theirs, name)
             if word and not before.has(word):
                 votes[word] += 1
-                # One matching `def f(self):` could be any function; what follows must match too.
-                is_corroborated |= len(ours) > 9 or _continues_alike(
+                # One matching `def f(self):` could be any function, so what follows must match
+                # too. And a line in which other names changed as well may do something else now.
+                is_exact = [word if token == name else token for token in ours] == theirs
+                is_long = len(ours) > 9 or _continues_alike(
                     before.lines[line:], after.lines[other:]
                 )
+                is_corroborated |= is_exact and is_long
                 break
     if not votes:
         return None, False

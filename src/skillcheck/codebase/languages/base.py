@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 Span = tuple[int, int]
 Kind = Literal["function", "class", "macro", "variable", "parameter"]
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(NamedTuple):
     """`offset` is where the name stands; `value` is the source text of an initialiser."""
 
     name: str
@@ -24,8 +22,7 @@ class Definition:
     value: str = ""
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """A test, in Python's syntax, and the outcome under which some code is reached."""
 
     test: str

@@ -6,12 +6,21 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from skillcheck.codebase.languages.base import Condition, Definition, Span, c_comments, line_at
+from skillcheck.codebase.languages.base import (
+    Condition,
+    Definition,
+    Kind,
+    Span,
+    c_comments,
+    line_at,
+)
 
 _KEYWORD = re.compile(
-    rb"\b(?:(fn|func|function|def|macro)|class|struct|enum|interface|trait|type|const|option)"
+    rb"\b(?:(?P<function>fn|func|function|def|macro)|(?P<macro>option)"
+    rb"|class|struct|enum|interface|trait|type|const)"
     rb"[ \t(]+(?:\([^()]*\) )?$"
 )
+_CMAKE_DEFAULT = re.compile(rb'\s+"[^"]*"\s+(ON|OFF)\s*\)')
 _SHELL_FUNCTION = re.compile(rb"\w+ ?\(\) ?\{")
 _HASH_COMMENT = re.compile(rb"^[ \t]*#[^\n]*", re.MULTILINE)
 _NAME = re.compile(rb"\w*")
@@ -49,10 +58,12 @@ class KeywordOutline:
         if name is None or not (keyword or _SHELL_FUNCTION.match(self.source, offset)):
             return None
         line = line_at(self.source, offset)
-        is_function = keyword is None or keyword[1]
-        return Definition(
-            name[0].decode(), "function" if is_function else "class", offset, line, line
-        )
+        kind: Kind = "function" if keyword is None or keyword["function"] else "class"
+        if keyword and keyword["macro"]:
+            default = _CMAKE_DEFAULT.match(self.source, name.end())
+            value = default[1].decode() if default else ""
+            return Definition(name[0].decode(), "macro", offset, line, line, value=value)
+        return Definition(name[0].decode(), kind, offset, line, line)
 
     def function_around(self, offset: int) -> Definition | None:
         return None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck.codebase.languages.python import PythonOutline
 from skillcheck.codebase.source import SourceFile
@@ -22,8 +22,7 @@ _DYNAMIC = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(NamedTuple):
     """`from ..a import b` has level 2 and the parts a, b."""
 
     level: int

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from skillcheck.codebase.python.modules import Missing, Modules, Open
 from skillcheck.codebase.python.scopes import Imported, Symbol
 from skillcheck.syntax import descendants, first_line
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     default: str | None
     line: int
@@ -63,7 +63,7 @@ def declared(function: Symbol) -> Signature:
     for node in listed.named_children if listed else ():
         text = parsed.text(node)
         if text == "/":
-            parameters = [replace(parameter, keyword=False) for parameter in parameters]
+            parameters = [parameter._replace(keyword=False) for parameter in parameters]
         elif text.startswith("**"):
             any_keyword = True
         elif text.startswith("*"):

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree
@@ -14,8 +13,7 @@ from skillcheck.model import Evidence
 Kind = Literal["symbol", "macro", "variable"]
 
 
-@dataclass(frozen=True)
-class NameVerdict:
+class NameVerdict(NamedTuple):
     kind: Kind
     outcome: Outcome
 

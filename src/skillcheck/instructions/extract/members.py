@@ -1,15 +1,16 @@
-"""Prose that gives a function a parameter, or an enum its members."""
+"""Prose that gives a function a parameter, a script an option, or an enum its members."""
 
 from __future__ import annotations
 
 import re
 from itertools import pairwise
 
-from skillcheck.instructions.claims import CallClaim, DottedClaim, Token
+from skillcheck.instructions.claims import CallClaim, CommandClaim, DottedClaim, Token
 from skillcheck.instructions.document import Mention
 from skillcheck.instructions.extract.reading import Reading
 
 _PARAMETER = r"(?:keyword )?(?:parameter|argument|kwarg|arg)s?"
+_OPTION = re.compile(r"--[a-z][\w-]*")
 _PASSED = re.compile(r"\bpass(?:es|ing)?$")
 _PARAMETER_OF = re.compile(rf"{_PARAMETER} (?:of|to)")
 _TAKES = re.compile(r"(?:takes|accepts|has)(?: an?| the)?(?: optional)?|'s")
@@ -23,6 +24,8 @@ def extract(reading: Reading) -> None:
     for sentence in reading.document.sentences:
         named = [mention for mention in sentence.mentions[:40] if not mention.is_bare]
         for first, second in pairwise(named):
+            if _OPTION.fullmatch(first.text) and second in reading.paths:
+                _read_option(reading, first, second)
             if first not in reading.names or second not in reading.names:
                 continue
             words = sentence.between(first, second)
@@ -33,6 +36,14 @@ def extract(reading: Reading) -> None:
                 _add_keyword(reading, first, second)
             elif _LISTS_MEMBERS.fullmatch(words) and first.text[0].isupper():
                 _add_members(reading, first, named[named.index(second) :])
+
+
+def _read_option(reading: Reading, option: Mention, script: Mention) -> None:
+    if re.fullmatch(r"(?:flag|option) (?:of|to)", option.sentence.between(option, script)):
+        words = (reading.paths[script].path, Token(option.text, option.start))
+        block, start, end = option.sentence.block, option.start, option.end
+        claim = CommandClaim(block=block, start=start, end=end, words=words)
+        reading.add(claim).stance = reading.stance(option)
 
 
 def _add_keyword(reading: Reading, function: Mention, argument: Mention) -> None:

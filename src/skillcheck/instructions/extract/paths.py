@@ -35,12 +35,26 @@ def extract(reading: Reading) -> None:
             is_plain = is_plain or (not mention.is_bare and path.count("/") > 1)
             is_quoted = bool(shape.ranges) or " " in path
             block, stance = mention.sentence.block, reading.stance(mention)
-            add_path(reading, block, shape.path, stance, loose=is_quoted or not is_plain)
+            loose, folder = is_quoted or not is_plain, _folder_named(reading, mention)
+            add_path(reading, block, shape.path, stance, loose=loose, folder=folder)
     commands = {claim.block for claim in reading.of_kind(CommandClaim)}
     for block in reading.document.blocks:
         is_read = block in commands and not block.label
         if block.kind == "fence" and not is_read and not _read_tree(reading, block):
             _read_comments(reading, block)
+
+
+def _folder_named(reading: Reading, mention: Mention) -> str:
+    """As in "Inside `third/tiles`, `docs/index.rst` is the entry page"."""
+    first = mention.sentence.mentions[0]
+    is_base = (
+        first is not mention
+        and first in reading.paths
+        and first.before in ("in", "inside", "under", "within")
+    )
+    return (
+        first.text.rstrip("/") if is_base and not has_file_type(first.text, reading.packs) else ""
+    )
 
 
 def _repeats_its_link(mention: Mention, path: str) -> bool:

@@ -97,7 +97,7 @@ class _Platforms:
         return next(filter(None, (self.named(scope) for scope in scopes if scope)), self.target)
 
     def stated(self, mention: Mention) -> tuple[Assertion, str] | None:
-        if not self.named(mention.sentence):
+        if not self.named(mention.sentence) or mention.before.endswith("unlike"):
             return None
         after = self.marked(mention.after)
         cues: tuple[tuple[Assertion, re.Pattern[str]], ...] = (("only", _ONLY), ("absent", _ABSENT))

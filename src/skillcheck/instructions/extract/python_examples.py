@@ -52,6 +52,11 @@ def extract(reading: Reading) -> None:
             reading.skipped.append((block, str(error)))
 
 
+def _shows_arguments(row: Block) -> bool:
+    calls = [other.mentions[0].text for other in row.table[1:50] if other.mentions]
+    return 2 * sum(bool(re.search(r"\([^)]", call)) for call in calls) > len(calls)
+
+
 class _Example:
     def __init__(self, reading: Reading, block: Block, mention: Mention | None) -> None:
         self.reading, self.block, self.mention = reading, block, mention
@@ -205,7 +210,9 @@ class _Example:
         if self.mention:
             sentence = self.mention.sentence
             is_listed = not self.mention.before and _SIGNATURE_HEADER.search(sentence.header)
-            claim.signature = bool(is_listed) and node.start_byte == sentence.column == 0
+            # Where most rows show no arguments, empty parentheses only mark a function.
+            is_spelt_out = bool(is_listed) and (bool(given) or _shows_arguments(self.block))
+            claim.signature = is_spelt_out and node.start_byte == sentence.column == 0
         claim.complete = is_whole and (self.mention is None or claim.signature)
         self.reading.calls.setdefault(self.block, []).append(claim)
         if claim.complete or claim.keywords:

@@ -12,7 +12,12 @@ from skillcheck.errors import Unreadable
 from skillcheck.instructions.claims import Claim, DottedClaim, Stance
 from skillcheck.instructions.document import Block, Document, Mention
 from skillcheck.instructions.shapes import NameShape, PathShape, name_shape, path_shape
-from skillcheck.instructions.stance import block_stance, counter_examples, stance_of
+from skillcheck.instructions.stance import (
+    block_stance,
+    counter_examples,
+    is_hypothetical,
+    stance_of,
+)
 from skillcheck.packs import Packs
 
 C = TypeVar("C", bound=Claim)
@@ -75,7 +80,8 @@ class Reading:
         if self.document.position(offset)[0] in self._counter_examples[fence]:
             return Stance.ABSENT
         stance = block_stance(fence)
-        return stance if stance in (Stance.ABSENT, Stance.FOREIGN) else Stance.STATED
+        is_unreal = stance in (Stance.ABSENT, Stance.FOREIGN) or is_hypothetical(fence.section)
+        return stance if is_unreal else Stance.STATED
 
     def link_target(self, mention: Mention) -> str | None:
         """Where a mention leads, if it is the text of a link within the repository."""

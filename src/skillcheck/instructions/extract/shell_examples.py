@@ -219,6 +219,10 @@ class _Script:
     def _read_argument(self, word: Token, *, made: bool) -> None:
         """An argument may be an output, so only a source file is expected to be there."""
         packs = self.reading.packs
+        if defined := re.match(r"-D([A-Z]\w+)", word.text):
+            name = Token(defined[1], word.start + 2)
+            add_name(self.reading, self.block, name, self.stance(name.start), loose=True)
+            return
         shape = path_shape(word.text, word.start, packs)
         if shape is None or not shape.path.text or shape.ranges:
             return

@@ -21,9 +21,10 @@ from skillcheck.instructions.stance import stance_at
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 _LITERAL = rf"{_NUMBER}|\"[^\"]*\"|'[^']*'|[Tt]rue|[Ff]alse|None"
-_VALUE = rf"(?:`(?P<code>[^`]+)`|(?P<plain>{_LITERAL}))(?=\s*(?:[,;)(]|\.(?!\d)|$))"
+_VALUE = rf"(?:`(?P<code>[^`]+)`|(?P<plain>{_LITERAL}|[Oo]n|[Oo]ff))(?=\s*(?:[,;)(]|\.(?!\d)|$))"
 _DEFAULTS_TO = re.compile(
-    rf"\s*(?:[\w-]+\s+){{0,2}}?[(,]?\s*(?:which\s+)?default(?:s\s+to|\s+is|\s*[:=]|)\s*{_VALUE}",
+    rf"(?:(?:\w+ )?of `[^`]+`)?\s*(?:[\w-]+\s+){{0,2}}?"
+    rf"[(,]?\s*(?:which\s+)?default(?:s\s+to|\s+is|\s*[:=]|)\s*{_VALUE}",
     re.I,
 )
 _FALLS_BACK = re.compile(
@@ -83,6 +84,10 @@ def _read_value(reading: Reading, mention: Mention) -> None:
     elif not assigned and (stated := _DEFAULTS_TO.match(following) or _FALLS_BACK.match(following)):
         value = stated["code"] or stated["plain"]
         _add_default(reading, block, name, value).callees = _callees(reading, [block])
+    elif not assigned and (
+        switch := re.match(r"is (on|off|enabled|disabled) by default", following)
+    ):
+        _add_default(reading, block, name, switch[1])
     elif is_distinctive(name.text) and (name.text.isupper() or re.match(r"k[A-Z]", name.text)):
         stated = None if assigned else _IS_VALUE.match(following)
         value = (stated["code"] or stated["plain"]) if stated else assigned
