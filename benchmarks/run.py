@@ -89,11 +89,15 @@ def main() -> int:
                     )
                 }
         else:
-            costs = {"": measure(command, tree, args.repeat)}
+            cold = ["env", "SKILLCHECK_NO_CACHE=1", *command]
+            costs = {
+                ", no cache": measure(cold, tree, args.repeat),
+                "": measure(command, tree, args.repeat),
+            }
             peers = [peer for peer in PEERS if shutil.which(peer) and not args.no_peers]
             costs |= {f", {peer}": measure([peer, *PEERS[peer]], tree, 1) for peer in peers}
         for label, cost in costs.items():
-            is_ours = label[2:] not in PEERS
+            is_ours = label[2:] not in (*PEERS, "no cache")
             measured, over = measured + 1, over + (is_ours and cost.cpu > budget * unit)
             figures = f"{unit:.3f} | {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f}"
             figures += f" | {cost.cpu / unit:.1f}"

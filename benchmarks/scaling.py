@@ -43,7 +43,12 @@ def build(tree: Path, documents: int, modules: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--command", default=shutil.which("skillcheck") or "skillcheck")
-    command = [str(Path(parser.parse_args().command).absolute()), "verify"]
+    command = [
+        "env",
+        "SKILLCHECK_NO_CACHE=1",
+        str(Path(parser.parse_args().command).absolute()),
+        "verify",
+    ]
     print("| Documents | Modules | CPU (s) | Peak (MB) |\n|---|---|---|---|")
     for documents, modules in ((1, 1), (10, 1), (1, 10), (10, 10)):
         with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,8 @@ from support import PROJECT
 
 
 @pytest.fixture(autouse=True)
-def plain_environment(monkeypatch):
+def plain_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT", "NO_COLOR", "SKILLCHECK_")):
             monkeypatch.delenv(name)

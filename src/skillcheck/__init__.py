@@ -42,7 +42,7 @@ def verify(
     baseline: _Path | None = None,
     config: _Path | None = None,
 ) -> Result:
-    """Check instruction files against their codebase, and write nothing.
+    """Check instruction files against their codebase, and change neither.
 
     Each argument means what the `skillcheck verify` option of its name means.
     Raises SkillcheckError where the command would exit with 2.

@@ -16,6 +16,7 @@ from threading import Lock, Thread
 from typing import Any, NamedTuple
 
 from skillcheck import limits
+from skillcheck.cache import Cache
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
 
 _SETTINGS = (
@@ -34,6 +35,7 @@ _ENVIRONMENT = {
     # Older gits ignore the line above; with no protocol allowed they cannot fetch either.
     "GIT_ALLOW_PROTOCOL": "none",
     "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
 }
@@ -139,7 +141,21 @@ class Repository:
     def _records(self, *arguments: str) -> list[str]:
         return self._text(*arguments).split("\0")[:-1]
 
+    @cached_property
+    def cache(self) -> Cache:
+        return Cache(self.root)
+
+    def _settled(self, *arguments: str) -> str:
+        """A command about given commits, whose answer can change only if history is incomplete."""
+        if self.is_shallow or self.is_partial:
+            return self._text(*arguments)
+        return self.cache.recall("\0".join(arguments), lambda: self._text(*arguments))
+
     def close(self) -> None:
+        self.cache.save()
+        self._stop_reading()
+
+    def _stop_reading(self) -> None:
         if self._blob_reader is not None:
             process, self._blob_reader = self._blob_reader, None
             process.proc.kill()
@@ -186,7 +202,7 @@ class Repository:
         size = int(header[2]) if header else -1
         data = process.stdout.read(size + 1) if 0 <= size <= limit else b""
         if not data or len(data) != size + 1:
-            self.close()
+            self._stop_reading()
             raise Unreadable(too_large(limit) if size > limit else "git cannot read its content")
         return header, bytes(data[:-1])
 
@@ -267,7 +283,8 @@ class Repository:
         self._environment["GIT_CONFIG_COUNT"] = str(count)
 
     def _changes(self, command: str, *arguments: str) -> list[FileChange]:
-        records = iter(self._records(command, "-z", *_NO_PROGRAMS, *arguments, "--"))
+        ask = self._settled if command == "diff-tree" else self._text
+        records = iter(ask(command, "-z", *_NO_PROGRAMS, *arguments, "--").split("\0")[:-1])
         changes = []
         for record in records:
             mode, _, blob, _, status = record.split(" ")
@@ -280,14 +297,14 @@ class Repository:
         return changes
 
     def log(self, *options: str, paths: Sequence[str] = ()) -> list[str]:
-        """Hashes, newest first. Text from a document must be joined to its option: `-Stext`."""
+        """Hashes, newest first. Name commits by hash, and join text to its option: `-Stext`."""
         fixed = ("--format=%H", "--no-patch", "--no-renames", *_NO_PROGRAMS)
-        return self._text("log", *fixed, *options, "--", *paths).split()
+        return self._settled("log", *fixed, *options, "--", *paths).split()
 
     def ever_deleted(self, commit: str) -> list[str]:
         """Every path that some commit in this history deleted."""
         listing = ("-z", "--format=", "--name-only", "--no-renames", "--diff-filter=D")
-        return self._records("log", *listing, *_NO_PROGRAMS, commit, "--")
+        return self._settled("log", *listing, *_NO_PROGRAMS, commit, "--").split("\0")[:-1]
 
     def describe(self, commit: str) -> tuple[int, list[str], str]:
         """A commit's time, parents and subject."""
@@ -306,7 +323,7 @@ class Repository:
         lines = []
         header: list[str] = []
         facts: dict[str, str] = {}
-        for row in self._text("blame", *options, commit, "--", path).split("\n"):
+        for row in self._settled("blame", *options, commit, "--", path).split("\n"):
             if row.startswith("\t"):
                 parent, _, earlier = facts.get("previous", "").partition(" ")
                 previous = (parent, _unquote(earlier)) if parent else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from skillcheck.codebase.history.authorship import Authorship
@@ -42,7 +43,7 @@ class History:
         self._renames: dict[str | None, dict[str, FileChange]] = {}
         self._facts: dict[str, tuple[int, list[str], str]] = {}
         self._old_files: dict[tuple[str, str], SourceFile] = {}
-        self._blob_words: dict[str, frozenset[bytes]] = {}
+        self._blob_words: dict[tuple[str, str], frozenset[bytes]] = {}
         self._lost: dict[str, dict[str, frozenset[bytes]]] = {}
         self._maps: dict[tuple[SourceFile, SourceFile], LineMap] = {}
         self._deletions: dict[str, str | None] = {}
@@ -136,21 +137,20 @@ class History:
         return [file for path in paths if (file := self.file_at(commit, path))]
 
     def _words_in_changed_code(self, change: FileChange) -> frozenset[bytes]:
-        tree = self.tree
-        if change.old is None:
+        tree, blob, path = self.tree, change.old, change.path
+        if blob is None or not tree.is_evidence(path) or _is_bulk_data(path):
             return frozenset()
-        if change.old not in self._blob_words:
-            if not tree.is_evidence(change.path) or _is_bulk_data(change.path):
-                return frozenset()
+        if (path, blob) not in self._blob_words:
+            new = tree.file(path).data
+            key = f"lost {blob} {sha256(new).hexdigest()}"
             try:
-                old = source_bytes(self.repo.blob(change.old)) or b""
+                lost = self.repo.cache.recall(key, lambda: _lost_words(self.repo.blob(blob), new))
             except Unreadable:
-                if tree.is_code(change.path):
+                if tree.is_code(path):
                     raise
-                old = b""
-            lost = _lost_lines(old, tree.file(change.path).data)
-            self._blob_words[change.old] = tree.expected.intersection(words_in(lost))
-        return self._blob_words[change.old]
+                lost = ""
+            self._blob_words[path, blob] = tree.expected.intersection(lost.encode().split())
+        return self._blob_words[path, blob]
 
     @cached_property
     def recent_commit(self) -> str:
@@ -257,11 +257,12 @@ class History:
         return None
 
 
-def _lost_lines(old: bytes, new: bytes) -> bytes:
-    """Paragraphs are compared first, since there are far fewer of them."""
-    ours, theirs = set(old.split(b"\n\n")), set(new.split(b"\n\n"))
+def _lost_words(old: bytes, new: bytes) -> str:
+    """The words of the lines that are gone. Paragraphs are compared first, being far fewer."""
+    ours, theirs = set((source_bytes(old) or b"").split(b"\n\n")), set(new.split(b"\n\n"))
     lines = set(b"\n".join(ours - theirs).split(b"\n"))
-    return b" ".join(lines.difference(b"\n".join(theirs - ours).split(b"\n")))
+    lines.difference_update(b"\n".join(theirs - ours).split(b"\n"))
+    return b" ".join(set(words_in(b" ".join(lines)))).decode()
 
 
 def _is_bulk_data(path: str) -> bool:
