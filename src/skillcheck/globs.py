@@ -47,6 +47,7 @@ def matches(pattern: str, path: str) -> bool:
 
 
 def select(pattern: str, paths: Iterable[str]) -> list[str]:
-    """The paths that match. Most are ruled out by the pattern's longest literal piece."""
-    literal = max(re.split(r"\[.*\]|[*?/\[]", pattern), key=len)
-    return [path for path in paths if literal in path and matches(pattern, path)]
+    """The paths that match. Most are ruled out by the pattern's longest literal pieces."""
+    for literal in sorted(re.split(r"\[.*\]|[*?/\[]", pattern), key=len, reverse=True)[:3]:
+        paths = [path for path in paths if literal in path]
+    return [path for path in paths if matches(pattern, path)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from skillcheck.checks import RULES, judges_of
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.foreignness import is_foreign_section, survey
+from skillcheck.inquiry.foreignness import ANOTHER_PROJECT, is_foreign_section, survey
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown
 from skillcheck.instructions.claims import (
     CitationClaim,
@@ -39,7 +39,6 @@ _PROOFS_THAT_COUNT: dict[Stance, Collection[Proof]] = {
     Stance.LOCAL: {Proof.HISTORY},
     Stance.ABSENT: (),
 }
-_ANOTHER_PROJECT = "in text about another project"
 
 
 @dataclass(frozen=True)
@@ -139,14 +138,12 @@ def _doubt(inquiry: Inquiry, claim: Claim, outcome: Outcome) -> str | None:
     if outcome.proof not in _PROOFS_THAT_COUNT[claim.stance]:
         return claim.stance.value
     is_about_root = any(evidence.root for evidence in outcome.evidence)
-    # That we once had a function of the same name says little about another project's.
-    is_history = outcome.proof is Proof.HISTORY and not isinstance(claim, NameClaim)
-    if is_history or isinstance(claim, SkillClaim) or is_about_root:
+    if outcome.proof is Proof.HISTORY or isinstance(claim, SkillClaim) or is_about_root:
         return None
     if inquiry.once(survey, claim.document).is_foreign:
-        return _ANOTHER_PROJECT
+        return ANOTHER_PROJECT
     is_weak = outcome.proof in (Proof.NAMESPACE, Proof.NEAR_MISS)
-    return _ANOTHER_PROJECT if is_weak and is_foreign_section(inquiry, claim.block) else None
+    return ANOTHER_PROJECT if is_weak and is_foreign_section(inquiry, claim.block) else None
 
 
 def _without_overlaps(judged: list[Judged]) -> list[Judged]:

@@ -12,6 +12,8 @@ from skillcheck.inquiry.outcome import Proof
 from skillcheck.instructions.claims import PathClaim, ScriptClaim, Stance
 from skillcheck.instructions.document import Block, Document, Section
 
+ANOTHER_PROJECT = "in text about another project"
+
 _ENOUGH_PATHS = 8
 _MOSTLY = 0.75
 

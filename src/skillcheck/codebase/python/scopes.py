@@ -71,16 +71,19 @@ class Module:
             return None
         return frozenset(self.parsed.text(entry).strip("\"'") for entry in entries)
 
+    @cached_property
+    def _is_dynamic(self) -> bool:
+        """A __getattr__ that stores what it has loaded in globals() does not count."""
+        hooks = self.scope.bindings.get("__getattr__", [])
+        places = (found.start() for found in _DYNAMIC.finditer(self.file.code))
+        is_outside = (not any(_holds(hook, place) for hook in hooks) for place in places)
+        return any(is_outside) or self.parsed.root.has_error
+
     def why_open(self, name: str) -> str | None:
         """Why this module may have a name that no statement in it binds."""
         code = self.file.code
         hooks = self.scope.bindings.get("__getattr__", [])
-        is_dynamic = [
-            found
-            for found in _DYNAMIC.finditer(code)
-            if not any(_holds(h, found.start()) for h in hooks)
-        ]
-        if is_dynamic or self.parsed.root.has_error:
+        if self._is_dynamic:
             return "the module makes names at run time"
         if re.search(rb"\bglobal [\w, ]*\b%s\b" % re.escape(name.encode()), code):
             return "a function sets it as a global"

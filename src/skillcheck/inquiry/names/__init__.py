@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
+from skillcheck.inquiry.foreignness import ANOTHER_PROJECT, survey
 from skillcheck.inquiry.names.invented import by_namespace, by_near_miss
 from skillcheck.inquiry.names.removed import by_history
 from skillcheck.inquiry.names.verdict import (
@@ -32,6 +33,9 @@ def judge_name(inquiry: Inquiry, claim: NameClaim) -> NameVerdict:
     if external := _external(inquiry, name, claim.qualifier):
         return NameVerdict(kind, external)
     subjects = inquiry.subjects(claim.block)
+    # That we once had a function of the same name says little about another project's.
+    if subjects == [inquiry.main] and inquiry.once(survey, claim.document).is_foreign:
+        return NameVerdict(kind, unknown(ANOTHER_PROJECT))
     for tree in subjects:
         with inquiry.asking_history():
             removed = by_history(inquiry, claim, tree)
