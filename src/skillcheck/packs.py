@@ -25,7 +25,7 @@ SCHEMA = {
     "external": ("names", "prefixes", "modules"),
     "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
     "generated": ("patterns", "marks", "renames", "inputs"),
-    "agents": ("files", "personal", "commands", "variables", "scope-keys"),
+    "agents": ("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "markers"),
     "programs": ("names", "wrappers", "cmake-prefixes"),

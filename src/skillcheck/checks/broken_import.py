@@ -17,7 +17,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
+from keyword import iskeyword
 
 from skillcheck.codebase.python.modules import BOUND, NOT_OURS, Lookup, Missing, Open
 from skillcheck.codebase.python.scopes import Module, Symbol
@@ -91,8 +92,10 @@ def attribute(claim: DottedClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 
 def _may_be_something_else(claim: DottedClaim, tree: Tree, missing: Missing) -> bool:
     """A dotted name that the code spells out as it is, say in a string, is no attribute path."""
-    ending = f"{claim.parts[-2].text}.".encode()
-    return any(use.before.endswith(ending) for use in islice(tree.uses(missing.name), 2000))
+    pairs = pairwise(part.text for part in claim.parts)
+    endings = tuple(f"{owner}.".encode() for owner, name in pairs if name == missing.name)
+    uses = islice(tree.uses(missing.name), 2000)
+    return iskeyword(missing.name) or any(use.before.endswith(endings) for use in uses)
 
 
 def _judge(

@@ -1,9 +1,9 @@
 """A hash that is offered as one of this repository's commits is not in its history.
 
 A word such as "commit", "as of" or "fixed in" must offer the hash, and no word may give it to
-another project. Hashes of digits alone count; run numbers, dates and addresses do not. A shallow
-clone proves nothing. If a pull request's number stands beside the hash, the commit that merged it
-is offered in its place.
+another project; nor may the paths beside it. Hashes of digits alone count; run numbers, dates and
+addresses do not. A shallow clone proves nothing. If a pull request's number stands beside the hash,
+the commit that merged it is offered in its place.
 
 Wrong, since the branch was squashed:
 
@@ -21,9 +21,12 @@ from collections.abc import Iterator
 
 from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.tree import Tree
+from skillcheck.inquiry.absent_paths import UNPLACED, judge_path
 from skillcheck.inquiry.context import Inquiry
+from skillcheck.inquiry.foreignness import ANOTHER_PROJECT, survey
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
-from skillcheck.instructions.claims import CommitClaim
+from skillcheck.instructions.claims import CommitClaim, PathClaim
+from skillcheck.instructions.document import Document
 from skillcheck.model import Edit, Evidence
 from skillcheck.phrases import short
 
@@ -57,12 +60,33 @@ def commit(claim: CommitClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     )
     if names_submodule or not _is_ours(claim.owner, tree) or inquiry.roots_named(claim.block):
         yield unknown("it may be another project's")
+    elif _stands_among_strangers(claim, inquiry):
+        yield unknown(ANOTHER_PROJECT)
     elif not tree.history.exists or tree.history.repo.is_shallow:
         yield unknown("the history is shallow" if tree.history.exists else "there is no history")
     elif any(claim.subject in tree.text(path) for path in tree.words.candidates(claim.subject)):
         yield unknown("the code pins it, so it is a dependency's")
     else:
         yield _not_in_history(claim, tree)
+
+
+def _stands_among_strangers(claim: CommitClaim, inquiry: Inquiry) -> bool:
+    """The paths beside the hash are not ours, or else nothing in its document is."""
+    paths = [c for c in inquiry.claims[claim.document] if type(c) is PathClaim]
+    beside = [inquiry.once(judge_path, path) for path in paths if path.block is claim.block]
+    if beside:
+        return all(outcome.text == UNPLACED for outcome in beside)
+    return inquiry.once(_is_unanchored, claim.document)
+
+
+def _is_unanchored(inquiry: Inquiry, document: Document) -> bool:
+    """One wrong hash is a slip. Several, with no hash or path of ours, are another's history."""
+    history, found = inquiry.main.history, inquiry.once(survey, document)
+    hashes = {c.subject for c in inquiry.claims[document] if isinstance(c, CommitClaim)}
+    if len(found.known) > len(found.strangers) or len(hashes) + len(found.strangers) < 2:
+        return False
+    is_at_root = "/" not in document.path
+    return history.exists and not is_at_root and not any(map(history.repo.commit, hashes))
 
 
 def _is_ours(owner: str, tree: Tree) -> bool:

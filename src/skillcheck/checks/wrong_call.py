@@ -19,6 +19,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skillcheck.codebase.history.removals import trace_removal
+from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.python.modules import NOT_OURS, Open
 from skillcheck.codebase.python.signatures import Signature
 from skillcheck.codebase.tree import Tree
@@ -44,13 +45,23 @@ def call(claim: CallClaim, inquiry: Inquiry) -> Iterator[Outcome]:
         else None
     )
     if fault:
-        yield refuted(Proof.CLOSED_SET, fault, _declaration(tree, signature))
+        outcomes = [refuted(Proof.CLOSED_SET, fault, _declaration(tree, signature))]
     elif strangers and signature.any_keyword:
-        yield unknown("the function takes **kwargs")
-    elif strangers:
-        yield from (_no_parameter(claim, inquiry, tree, signature, word) for word in strangers)
+        outcomes = [unknown("the function takes **kwargs")]
     else:
-        yield verified(_declaration(tree, signature))
+        outcomes = [_no_parameter(claim, inquiry, tree, signature, word) for word in strangers]
+    for outcome in outcomes or [verified(_declaration(tree, signature))]:
+        is_doubted = outcome.proof is Proof.CLOSED_SET and _may_be_a_sketch(claim, signature)
+        yield unknown("the example may mean a function of its own") if is_doubted else outcome
+
+
+def _may_be_a_sketch(claim: CallClaim, signature: Signature) -> bool:
+    """Pseudocode calls a `get_config` of its own: a short name that nothing ties to ours."""
+    name, document = claim.parts[0].text, claim.document
+    if claim.block.kind != "fence" or claim.imported or claim.parts[1:] or words_of(name)[2:]:
+        return False
+    is_discussed = any(name in sentence.text for sentence in document.sentences)
+    return not is_discussed and signature.symbol.module.file.path not in document.plain
 
 
 def _miscount(claim: CallClaim, signature: Signature) -> str | None:

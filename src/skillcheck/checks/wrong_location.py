@@ -100,7 +100,8 @@ def _absent(claim: LocationClaim, inquiry: Inquiry, tree: Tree, file: SourceFile
             seen(tree, "no other file has it either"),
             None if lost else never_there(inquiry, claim, tree, name),
         ]
-    proof = Proof.HISTORY if lost else Proof.CLOSED_SET
+    # If no file has the name, the path may be the end of another project's.
+    proof = Proof.HISTORY if lost else Proof.CLOSED_SET if is_anywhere else Proof.NAMESPACE
     return refuted(
         proof, f"{name} is not in {file.path}.", *evidence, doubtful=claim.relation == "beside"
     )

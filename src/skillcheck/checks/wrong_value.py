@@ -16,6 +16,7 @@ Right:
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -28,6 +29,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.defaults import Default, defaults_of
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
+from skillcheck.inquiry.places import skill_folder
 from skillcheck.instructions.claims import ConstantClaim, DefaultClaim, SetClaim, SettingClaim
 from skillcheck.phrases import listed
 
@@ -162,8 +164,9 @@ def setting(claim: SettingClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 def _settings(claim: SettingClaim, tree: Tree) -> tuple[str, list[Setting]]:
     project = tree.project
     if claim.setting == "line-length":
-        is_other = re.search(r"commit|subject|markdown|docstring|comment", claim.tools)
-        return "The line length", [] if is_other else project.line_lengths()
+        return "The line length", _line_lengths(claim, project.line_lengths())
+    if claim.setting.endswith("python") and not _speaks_for_project(claim, tree):
+        return "", []
     if claim.setting == "oldest-python":
         # Asking developers for a newer Python than users need is no contradiction.
         floors = project.oldest_pythons()
@@ -173,6 +176,31 @@ def _settings(claim: SettingClaim, tree: Tree) -> tuple[str, list[Setting]]:
         newest = sorted(project.listed_pythons(), key=lambda listing: int(listing.value[2:]))
         return "The newest listed Python", newest[-1:]
     return f"The pinned version of {claim.tools}", project.pinned_versions(claim.tools)
+
+
+def _line_lengths(claim: SettingClaim, settings: list[Setting]) -> list[Setting]:
+    """Each language has its own limit, and prose and commit messages have none that is set."""
+    if re.search(r"commit|subject|markdown|docstring|comment", claim.tools):
+        return []
+    is_python = bool(re.search(r"python|pep.?8|black|ruff|flake8", claim.tools))
+    is_native = bool(re.search(r"c\+\+|clang|cuda|\bhip\b", claim.tools))
+    if is_python != is_native:
+        settings = [s for s in settings if s.path.endswith(".clang-format") == is_native]
+    # A passage that gives the real limit may well speak of other lengths too.
+    others = set(re.findall(r"\d+", claim.block.text)) - {claim.subject}
+    is_given = others & {s.value for s in settings} and all(
+        s.value != claim.subject for s in settings
+    )
+    return [] if is_given else settings
+
+
+def _speaks_for_project(claim: SettingClaim, tree: Tree) -> bool:
+    """A skill may need a Python of its own, or describe a library that does."""
+    folder = re.sub(r"(?:^|/)\..*", "", posixpath.dirname(claim.document.path))
+    is_skill = skill_folder(tree, claim.document) is not None
+    is_beside = {"pyproject.toml", "setup.py"} & set(tree.paths.children(folder)) or not folder
+    is_named = not tree.project.names.isdisjoint(re.findall(r"\w+", claim.tools))
+    return is_named or (bool(is_beside) and not is_skill)
 
 
 def _submodule(tree: Tree, name: str) -> Outcome:

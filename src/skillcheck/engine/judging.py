@@ -137,6 +137,8 @@ def _pinned(
 def _doubt(inquiry: Inquiry, claim: Claim, outcome: Outcome) -> str | None:
     if outcome.proof not in _PROOFS_THAT_COUNT[claim.stance]:
         return claim.stance.value
+    if claim.stance is Stance.CHANGING and _names_successor(claim, outcome):
+        return "the text itself tells of this change"
     is_about_root = any(evidence.root for evidence in outcome.evidence)
     if outcome.proof is Proof.HISTORY or isinstance(claim, SkillClaim) or is_about_root:
         return None
@@ -144,6 +146,12 @@ def _doubt(inquiry: Inquiry, claim: Claim, outcome: Outcome) -> str | None:
         return ANOTHER_PROJECT
     is_weak = outcome.proof in (Proof.NAMESPACE, Proof.NEAR_MISS)
     return ANOTHER_PROJECT if is_weak and is_foreign_section(inquiry, claim.block) else None
+
+
+def _names_successor(claim: Claim, outcome: Outcome) -> bool:
+    """As in "`old` -> `new`", which a fix would turn into nonsense."""
+    mentions = {mention.text.removesuffix("()") for mention in claim.block.mentions}
+    return any(edit.text in mentions for edit in outcome.edits)
 
 
 def _without_overlaps(judged: list[Judged]) -> list[Judged]:

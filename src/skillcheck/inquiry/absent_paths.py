@@ -120,7 +120,8 @@ def _by_history(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | N
         if departure is None:
             return None
         reason = tree.absences.reason(gone[0])
-        if reason and (departure.successor is None or "submodule" in reason):
+        is_replaced = departure.successor in (None, tree.absences.template_of(gone[0]))
+        if reason and (is_replaced or "submodule" in reason):
             return unknown(reason)
         departure = departure if len(gone) == 1 else replace(departure, is_sure=False)
         return _departed(claim, place, gone[0], departure, Proof.HISTORY)
@@ -199,7 +200,8 @@ def _by_folder(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | No
             departure = tree.history.departure(candidate) if tree.history.exists else None
             if departure and not _is_written_by_code(tree, candidate):
                 return _departed(claim, place, candidate, departure, Proof.CLOSED_SET)
-        if known == above[0] and not _is_written_by_code(tree, candidate):
+        is_at_home = known == above[0] and _holds_its_kind(tree, candidate)
+        if is_at_home and not _is_written_by_code(tree, candidate):
             return _not_in_folder(tree, candidate)
     return None
 
@@ -225,6 +227,17 @@ def _long_gone(claim: PathClaim, place: Place, inquiry: Inquiry) -> Outcome | No
             )
             return replace(outcome, severity="warning")
     return None
+
+
+def _holds_its_kind(tree: Tree, path: str) -> bool:
+    """A folder of prose says nothing of a header, nor a folder of sources of a state file."""
+    folder, name = posixpath.split(path)
+
+    def kind(file: str) -> str:
+        return "code" if tree.is_code(file) else posixpath.splitext(file)[1]
+
+    kinds = {kind(child) for child in tree.paths.children(folder)}
+    return kind(name) in kinds or kind(name) in ("", ".md", ".*") or kinds == {""}
 
 
 def _is_written_by_code(tree: Tree, path: str) -> bool:

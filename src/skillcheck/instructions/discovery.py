@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from skillcheck import globs
 from skillcheck.packs import Packs
@@ -19,7 +19,8 @@ def discover(snapshot: Snapshot, packs: Packs, include: Sequence[str] = ()) -> l
     likely = [path for path in paths if path.endswith(MARKDOWN) or "/." in f"/{path}"]
     found = {path for pattern in packs["agents.files"] for path in globs.select(pattern, likely)}
     skills = {posixpath.dirname(path) for path in found if path.lower().endswith("skill.md")}
-    found.update(path for path in likely if path.endswith(".md") and _is_beside(path, skills))
+    test_folders = packs["agents.test-folders"]
+    found.update(p for p in likely if p.endswith(".md") and _is_beside(p, skills, test_folders))
     found.update(matching(include, paths))
     return sorted(found)
 
@@ -37,13 +38,15 @@ def matching(
     return found
 
 
-def _is_beside(path: str, skills: set[str]) -> bool:
+def _is_beside(path: str, skills: set[str], test_folders: Container[str]) -> bool:
     """A skill at the root owns only its references folder, not the whole repository."""
     if "" in skills and path.startswith(("references/", "reference/")):
         return True
     while path := posixpath.dirname(path):
         if path in skills:
             return True
+        if posixpath.basename(path) in test_folders:
+            break
     return False
 
 

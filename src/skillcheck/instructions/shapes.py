@@ -28,9 +28,14 @@ _NAME = re.compile(
 )
 _STAND_IN = re.compile(
     r"(?:^|[\W_])(?:foo|bar|baz|my|your|some|something|example|xx+|xyz|yyyy|dummy|placeholder)"
-    r"(?:$|[\W_\d])|(?:^|/)(?:test_)?new[_-]|path/to|/path/",
+    r"(?:$|[\W_\d])|(?:^|[\W_])your|(?:^|/)(?:test_)?new[_-]|path/to|/path/",
     re.IGNORECASE,
 )
+# Like test_file.py and target_op, a name may say only what kind of thing belongs in its place.
+_KIND = r"(?:test|target|file|name|op|kernel|module|function|func|method|class|feature|script)"
+_ONLY_KINDS = re.compile(rf"(?:^|[/.]){_KIND}(?:[_-]?{_KIND})+(?:$|[/.])", re.IGNORECASE)
+# What is left of test_<op>.py once a renderer has taken <op> for a tag.
+_EMPTY_SLOT = re.compile(r"[^\W_]__?\.\w+$(?<!__\.py)|/\.\w{1,3}$|\w//\w")
 _STAND_IN_CAMEL = re.compile(
     r"(?:^|(?<=[a-z_]))(?:My|Your|Some|Foo|Xxx)(?![a-z])|^(?:my|your)[A-Z]"
 )
@@ -112,6 +117,7 @@ def is_distinctive(name: str) -> bool:
 
 def is_stand_in(text: str) -> bool:
     """Whether a name or path is made up for the sake of an example, like `my_kernel.py`."""
-    if re.fullmatch("[A-Z]", text) or _STAND_IN.search(text) or _STAND_IN_CAMEL.search(text):
+    signs = (_STAND_IN, _STAND_IN_CAMEL, _ONLY_KINDS, _EMPTY_SLOT)
+    if re.fullmatch("[A-Z]", text) or any(sign.search(text) for sign in signs):
         return True
     return not text.isupper() and bool(_STAND_IN_CAPITALS.search(text))

@@ -39,13 +39,15 @@ _UNWANTED_BEFORE = re.compile(
 _RENAMES = re.compile(r"\b(?:(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §|split¤into)")
 _PAST = re.compile(
     r"\b(?:used to (?:be|have|live|exist)|previously|formerly|originally|historically|at the time"
+    r"|typos?|misspel\w+"
     r"|(?:older|earlier) (?:[\w-]+ )?(?:versions?|revisions?|docs|notes|releases?))\b"
 )
 _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
 # A capital inside a word marks a project's name, as in "vLLM's", and this cue needs the case.
 _OWNER_BEFORE = re.compile(r"(?:\w[A-Z]\w*'s|\b[Tt]heir)\s+$")
 _FAILS = re.compile(
-    r"(?:raises (?:an? )?typeerror|is (?:wrong|invalid)|(?:does not|doesn't|won't) work)"
+    r"raises (?:an? )?typeerror|is (?:wrong|invalid)|(?:does not|doesn't|won't) work"
+    rf"|{LIST}{_NOUN}(?:is |are )?no longer\b"
 )
 _ANOTHER_BRANCH = re.compile(r"\b(?:from|on) (?:the )?branch §")
 _FOREIGN_AFTER = re.compile(

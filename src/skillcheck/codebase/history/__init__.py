@@ -168,6 +168,13 @@ class History:
         """Oldest first."""
         return self.repo.log(f"{since}..{self.head}", paths=paths)[::-1]
 
+    def adds_submodule(self, commit: str) -> bool:
+        parent = self.parent(commit)
+        if parent is None or not self.tree.absences.submodules:
+            return False
+        before, after = (self.bytes_at(side, ".gitmodules") or b"" for side in (parent, commit))
+        return after.count(b"[submodule") > before.count(b"[submodule")
+
     def renames_in(self, commit: str | None) -> dict[str, FileChange]:
         """A commit's renames by their old path; with no commit, the uncommitted ones."""
         if commit not in self._renames:

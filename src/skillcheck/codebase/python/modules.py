@@ -166,14 +166,18 @@ class Modules:
     def _why_built(self, module: Module, name: str) -> str | None:
         if module.file.path in self.tree.unreadable or name.startswith("__"):
             return "its module could not be read" if name[:2] != "__" else "Python provides it"
+        if module.file.path.endswith(".pyi"):
+            return "a compiled module, of which only a stub is here"
         if module.folder is None:
             return None
         path = posixpath.join(module.folder, name)
-        if module.file.path not in self.tree.paths.files and module.folder.count("/") == 0:
+        children = self.tree.paths.children(module.folder)
+        has_python = any(child.endswith(".py") for child in children)
+        if module.file.path not in self.tree.paths.files and not (
+            "/" in module.folder and has_python
+        ):
             return "a folder that need not be this package"
-        is_compiled = any(
-            child.partition(".")[0] == name for child in self.tree.paths.children(module.folder)
-        )
+        is_compiled = any(child.partition(".")[0] == name for child in children)
         if is_compiled or re.fullmatch(r"_[A-Za-z]+|lib\w+", name):
             return "a compiled module"
         return self.tree.absences.reason(f"{path}.py") or self.tree.absences.reason(path)

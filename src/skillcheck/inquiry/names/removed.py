@@ -14,7 +14,7 @@ from skillcheck.inquiry.names.verdict import (
     kind_at,
     leftovers,
 )
-from skillcheck.inquiry.outcome import Proof, changed, refuted
+from skillcheck.inquiry.outcome import Proof, changed, refuted, unknown
 from skillcheck.instructions.claims import Claim, NameClaim, Stance
 from skillcheck.model import Edit, Evidence
 from skillcheck.phrases import short
@@ -39,6 +39,14 @@ def by_history(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict | 
     ):
         return None
     removal = trace_removal(tree.history, origin, owner.file.path, name)
+    if (
+        removal
+        and removal.commit
+        and not removal.successor
+        and tree.history.adds_submodule(removal.commit)
+    ):
+        evidence = [changed(tree, "a submodule was added", removal.commit)]
+        return NameVerdict(kind_at(owner), unknown("it may have moved to a submodule", *evidence))
     then = f"{owner.file.path}:{owner.line} had it at {short(origin)}"
     evidence = [Evidence(then, root=tree.name), *leftovers(tree, name)]
     edits, message = [], f"{name} was removed."

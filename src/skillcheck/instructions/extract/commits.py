@@ -16,10 +16,13 @@ _OFFERED = re.compile(
     rf"(?: (?:hash|sha|id))?\b[ :=(]*){_HEXES}$"
 )
 _OWNER = re.compile(
-    r"([\w./-]+)(?:'s)?(?: (?:repo|repository|main|master))? (?:commits?|revision)\b[^a-z]*$", re.I
+    r"([\w./-]+?)(?:'s)?(?: (?:repo|repository|main|master|v?\d+\.[\w.]+))?"
+    r"(?: |(?<=\d) \()(?:commits?|revision)\b[^a-z]*$",
+    re.IGNORECASE,
 )
 _OWNER_AFTER = re.compile(
     r"^\)? ?(?:in|of|from|on) (?:the )?(upstream|[\w.-]+/[\w.-]+|[\w.-]+(?= repo))"
+    r"|^\)? ?\((?!PR|MR|pull|issue|GH)([\w./-]+) ?#\d"
 )
 _ELSEWHERE = re.compile(
     r"\b(?:upstream|vendor(?:ed)?|submodule|fork(?:ed)? from|(?<!this )repo\b)", re.I
@@ -56,7 +59,7 @@ def _read_hash(reading: Reading, sentence: Sentence, found: re.Match[str]) -> No
     start, end = sentence.start + found.start(), sentence.start + found.end()
     claim = CommitClaim(block=sentence.block, start=start, end=end, offered=offered)
     owner = _OWNER_AFTER.match(after) or _OWNER.search(before[-80:])
-    claim.owner = owner[1] if owner else ""
+    claim.owner = owner[owner.lastindex or 0] if owner else ""
     if number := _PULL_REQUEST.search(after[:60]):
         claim.pull_request = number[1]
     lead, table = sentence.block.lead, sentence.block.table

@@ -45,6 +45,10 @@ _HOLDS_LIST = re.compile(r"(?:defined|declared|lives?) in$")
 _PLACE_HEADER = re.compile(
     r"\b(?:files?|location|source|header|module|where|path|(?:read|defined) in)\b"
 )
+# A "test file" or a "config file" goes with the row's name, and need not hold it.
+_RELATED_HEADER = re.compile(
+    r"\b(?!(?:source|header|key|main|code|python|implementation)\b)\w+ (?:files?|path)\b"
+)
 _CONTENT_HEADER = re.compile(
     r"\b(?:symbols?|functions?|class(?:es)?|macros?|defines|exports|contents?)\b"
 )
@@ -123,8 +127,9 @@ def _read_row(reading: Reading, row: Block) -> None:
     place = row.cell(_PLACE_HEADER)
     if place is None or len(place.mentions) != 1 or not _is_place(reading, place.mentions[0]):
         return
+    is_home = not _RELATED_HEADER.search(place.header)
     for sentence in row.sentences:
-        is_content = sentence.column == 0 or _CONTENT_HEADER.search(sentence.header)
+        is_content = is_home and (sentence.column == 0 or _CONTENT_HEADER.search(sentence.header))
         if sentence is not place and sentence.mentions and not sentence.mentions[0].before:
             names = _run(reading, sentence, 0, 1)
             _add_all(reading, place.mentions[0], names, "in" if is_content else "beside")

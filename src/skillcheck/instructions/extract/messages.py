@@ -18,7 +18,7 @@ _ABOUT_ERRORS = re.compile(
 )
 _PROSE = re.compile(r"[A-Za-z]{2,}:? [A-Za-z]+:? [A-Za-z]{2,}")
 _EXCEPTION = re.compile(r"[\[\"']*(?:\w*(?:Error|Warning|Exception): )?[\"']?")
-_QUOTED = re.compile(r'"([^"§\0]{12,200})"')
+_QUOTED = re.compile(r'(?<!\w)"(?=\S)([^"§\0]{12,200})"(?!\w)')
 _LOG_LINE = re.compile(r"^[ \t]*\[\d[^\]\n]{0,40}\] ([A-Za-z]+(?: [A-Za-z]+){2,})", re.MULTILINE)
 
 

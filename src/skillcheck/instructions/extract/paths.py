@@ -20,11 +20,14 @@ from skillcheck.instructions.stance import block_stance
 _BRANCH = re.compile(r"([ \t│|]*)(?:[├└]─+|[|`+\\]--+)[ \t]*([^\s#]+)")
 _TREE_ROOT = re.compile(r"[ \t]*([^\s│|#]+)[ \t]*(?:#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s(.*)", re.MULTILINE)
+# A path alone above a listing may be a file that the reader is to write.
+_CAPTION = re.compile(r"(?:file:? )?§ ?:")
 _LINE = re.compile(r"(.+)")
 _PATH_WORD = re.compile(r"(?<![^\s(`\"'])[\w.=-]+(?:/[\w.=-]+)*\.\w+(?![^\s)`\"',.:])")
 
 
 def extract(reading: Reading) -> None:
+    captions = {block.lead for block in reading.document.blocks if block.kind == "fence"}
     for mention, shape in reading.paths.items():
         if shape.path.text and not _repeats_its_link(mention, shape.path.text):
             path = shape.path.text
@@ -35,6 +38,12 @@ def extract(reading: Reading) -> None:
             is_plain = is_plain or (not mention.is_bare and path.count("/") > 1)
             is_quoted = bool(shape.ranges) or " " in path
             block, stance = mention.sentence.block, reading.stance(mention)
+            if (
+                stance is Stance.STATED
+                and block in captions
+                and _CAPTION.fullmatch(block.sentences[0].words)
+            ):
+                stance = Stance.PLANNED
             loose, folder = is_quoted or not is_plain, _folder_named(reading, mention)
             add_path(reading, block, shape.path, stance, loose=loose, folder=folder)
     commands = {claim.block for claim in reading.of_kind(CommandClaim)}
