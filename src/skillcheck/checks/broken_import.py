@@ -77,7 +77,7 @@ def attribute(claim: DottedClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     if (
         isinstance(found, Missing)
         and claim.block.kind != "fence"
-        and _may_be_something_else(claim, tree, found)
+        and (_may_be_something_else(claim, tree, found) or _is_stray_alias(claim, inquiry, tree))
     ):
         yield unknown("in prose, it may be an operator, a key or a loose way to name it")
     elif (
@@ -96,6 +96,16 @@ def _may_be_something_else(claim: DottedClaim, tree: Tree, missing: Missing) -> 
     endings = tuple(f"{owner}.".encode() for owner, name in pairs if name == missing.name)
     uses = islice(tree.uses(missing.name), 2000)
     return iskeyword(missing.name) or any(use.before.endswith(endings) for use in uses)
+
+
+def _is_stray_alias(claim: DottedClaim, inquiry: Inquiry, tree: Tree) -> bool:
+    """Some file imports a module under this short name, but the document never means it so."""
+    head = claim.parts[0].text
+    if claim.imported or not tree.modules.is_rare_alias(head):
+        return False
+    dotted = (other for other in inquiry.claims[claim.document] if isinstance(other, DottedClaim))
+    alike = (other for other in dotted if other.parts[0].text == head)
+    return all(isinstance(resolve(inquiry, other)[1], Missing) for other in islice(alike, 50))
 
 
 def _judge(

@@ -14,12 +14,13 @@ RANGE = r"(?P<first>\d{1,7})(?: ?[-–—] ?L?(?P<last>\d{1,7}))?"
 
 _REFERENCE = re.compile(
     r"""(?P<path>[^\s:#]*)
-    (?: (?::L?|\#L)(?P<lines>\d[-–—,L\d\ ]*)(?::\d+)?(?:\s*(?:→|->)\s*(?P<quoted>.+))?
+    (?: (?::L?|\#L)(?P<lines>\d[-–—,/L\d\ ]*)(?::\d+)?(?:\s*(?:→|->)\s*(?P<quoted>.+))?
       | (?:::|[:\#])(?P<member>[A-Za-z_]\w*(?:(?:::|\.)[A-Za-z_]\w*)*)(?:\(\)|\[.*\])? )?""",
     re.VERBOSE,
 )
 _PATH = re.compile(r"(?!-|\w+=)(?:[\w./\\*?{},<>$~@+=%\[\]-]|[^\x00-\x7f])+")
 _SPACED_PATH = re.compile(r"[^\s:/]+/(?:[^\s:/-][^\s:/]*[ /])+[^\s:/]+\.\w+")
+_SPACED_BRACES = re.compile(r"[\w./-]*\{[\w./-]+(?:, [\w./-]+)+\}[\w./-]*")
 _NAME = re.compile(
     r"""(?P<sigil>@|\$\{?|-D(?=[A-Z])|\.|::)?
     (?P<dotted>[A-Za-z_][A-Za-z0-9_]*(?:(?:\.|::|->)[A-Za-z_][A-Za-z0-9_]*)*)
@@ -32,7 +33,10 @@ _STAND_IN = re.compile(
     re.IGNORECASE,
 )
 # Like test_file.py and target_op, a name may say only what kind of thing belongs in its place.
-_KIND = r"(?:test|target|file|name|op|kernel|module|function|func|method|class|feature|script)"
+_KIND = (
+    r"(?:test|bench|target|file|name|op|operator|kernel|module|component|function|func|method"
+    r"|class|feature|script)"
+)
 _ONLY_KINDS = re.compile(rf"(?:^|[/.]){_KIND}(?:[_-]?{_KIND})+(?:$|[/.])", re.IGNORECASE)
 # What is left of test_<op>.py once a renderer has taken <op> for a tag.
 _EMPTY_SLOT = re.compile(r"[^\W_]__?\.\w+$(?<!__\.py)|/\.\w{1,3}$|\w//\w")
@@ -86,7 +90,8 @@ def path_shape(text: str, start: int, packs: Packs) -> PathShape | None:
     """A citation that continues an earlier one (`:120`) has an empty path."""
     found = _REFERENCE.fullmatch(text)
     if found is None:
-        return PathShape(Token(text, start)) if _SPACED_PATH.fullmatch(text) else None
+        is_listed = _SPACED_BRACES.fullmatch(text) and has_file_type(text, packs)
+        return PathShape(Token(text, start)) if is_listed or _SPACED_PATH.fullmatch(text) else None
     path = found["path"]
     if path:
         is_file = has_file_type(path, packs)

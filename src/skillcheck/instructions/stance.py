@@ -44,7 +44,7 @@ _PAST = re.compile(
 )
 _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
 # A capital inside a word marks a project's name, as in "vLLM's", and this cue needs the case.
-_OWNER_BEFORE = re.compile(r"(?:\w[A-Z]\w*'s|\b[Tt]heir)\s+$")
+_OWNER_BEFORE = re.compile(r"(?:\w[A-Z]\w*(?:'s| checkout| repo)|\b[Tt]heir)[\s(]+$")
 _FAILS = re.compile(
     r"raises (?:an? )?typeerror|is (?:wrong|invalid)|(?:does not|doesn't|won't) work"
     rf"|{LIST}{_NOUN}(?:is |are )?no longer\b"

@@ -168,6 +168,8 @@ class Modules:
             return "its module could not be read" if name[:2] != "__" else "Python provides it"
         if module.file.path.endswith(".pyi"):
             return "a compiled module, of which only a stub is here"
+        if self.tree.file(f"{module.file.path}i").has(name):
+            return "its stub file declares it"
         if module.folder is None:
             return None
         path = posixpath.join(module.folder, name)
@@ -275,6 +277,9 @@ class Modules:
                 self.resolve([name]) if name in self.packages else self._alias(name)
             )
         return self._aliases[name]
+
+    def is_rare_alias(self, name: str) -> bool:
+        return name not in self.packages and self._import_aliases[name.encode()].total() < 3
 
     @cached_property
     def _import_aliases(self) -> dict[bytes, Counter[bytes]]:

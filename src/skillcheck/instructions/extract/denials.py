@@ -8,7 +8,7 @@ from skillcheck.instructions.claims import DenialClaim, NameClaim, PathClaim, St
 from skillcheck.instructions.document import Mention
 from skillcheck.instructions.extract.reading import Reading
 from skillcheck.instructions.shapes import is_distinctive
-from skillcheck.instructions.stance import LIST, NOT_THERE, denies_previous, is_denied
+from skillcheck.instructions.stance import LIST, NOT_THERE, block_stance, denies_previous, is_denied
 
 _HERE = r"(?:this|the|our) (?:repo|repository|fork|project|codebase|tree|port)"
 _KIND = (
@@ -46,11 +46,13 @@ def extract(reading: Reading) -> None:
         )
         if is_checkable and name and (not direct or _is_unscoped(mention)):
             block, start, end = mention.sentence.block, mention.start, mention.end
-            reading.add(
-                DenialClaim(
-                    block=block, start=start, end=end, name=name, is_path=bool(path), direct=direct
-                )
+            denial = DenialClaim(
+                block=block, start=start, end=end, name=name, is_path=bool(path), direct=direct
             )
+            # Migration notes may speak of a release that is still to come.
+            if block_stance(block) is Stance.CHANGING:
+                denial.stance = Stance.CHANGING
+            reading.add(denial)
     for claim in reading.claims:
         is_name = isinstance(claim, NameClaim) and claim.name.text in subjects
         if is_name or (isinstance(claim, PathClaim) and claim.path in subjects):

@@ -17,7 +17,7 @@ from skillcheck.instructions.shapes import (
 )
 from skillcheck.instructions.stance import block_stance
 
-_BRANCH = re.compile(r"([ \t│|]*)(?:[├└]─+|[|`+\\]--+)[ \t]*([^\s#]+)")
+_BRANCH = re.compile(r"([ \t│|]*)(?:[├└|]─+|[|`+\\]--+)[ \t]*((?:\{[^{}#]*\}|[^\s#])+)")
 _TREE_ROOT = re.compile(r"[ \t]*([^\s│|#]+)[ \t]*(?:#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s(.*)", re.MULTILINE)
 # A path alone above a listing may be a file that the reader is to write.
