@@ -237,8 +237,7 @@ def _holds_its_kind(tree: Tree, path: str) -> bool:
         return "code" if tree.is_code(file) else posixpath.splitext(file)[1]
 
     kinds = {kind(child) for child in tree.paths.children(folder)}
-    is_common = kind(name) in (".md", ".*") or kinds == {""}
-    return is_common or kind(name) in kinds or (not kind(name) and bool(tree.paths.named(name)))
+    return kind(name) in (*kinds, "", ".md", ".*") or kinds == {""}
 
 
 def _is_written_by_code(tree: Tree, path: str) -> bool:
