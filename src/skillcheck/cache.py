@@ -16,7 +16,7 @@ from skillcheck.files import write_atomically
 from skillcheck.version import __version__
 
 # A run that spent less than this on history is not worth a file.
-WORTHWHILE_SECONDS = 0.5
+WORTHWHILE_SECONDS = 0.1
 _MOST_CHARACTERS = 24 << 20
 
 

@@ -133,6 +133,17 @@ def _cpp_member(claim: DottedClaim, tree: Tree) -> Iterator[Outcome]:
         is_distinctive(owner) or owner.istitle()
     ):
         return
+    # The text is looked at first, since parsing C++ is slow.
+    if spelt := next(
+        (
+            use
+            for use in islice(tree.uses(name), 2000)
+            if use.before.endswith(f"{owner}::".encode())
+        ),
+        None,
+    ):
+        yield verified(seen(tree, "used here", spelt.file.path, spelt.line))
+        return
     classes = list(islice(tree.definitions(owner), 6))
     if not 0 < len(classes) < 6 or any(
         d.kind not in ("class", "function") or f.path.endswith(".py") for f, d in classes
@@ -151,12 +162,9 @@ def _cpp_member(claim: DottedClaim, tree: Tree) -> Iterator[Outcome]:
         rf"\b(?:(?:class|struct) {owner}(?: final)?|enum[\w ]* {owner}[\w :]*)\s*\{{"
     )
     is_extended = re.compile(r"^\s*(?:[A-Z_]{4,}\(|[A-Z_]{4,};?$|#\s*include)", re.MULTILINE)
-    is_spelt = any(
-        use.before.endswith(f"{owner}::".encode()) for use in islice(tree.uses(name), 2000)
-    )
     if (
         bodies
-        and not (is_spelt or may_be_a_namesake(tree, owner, name))
+        and not may_be_a_namesake(tree, owner, name)
         and all(is_closed.search(b) and not is_extended.search(b) for _, _, b in bodies)
     ):
         file, definition, body = bodies[0]

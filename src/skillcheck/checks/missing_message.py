@@ -16,6 +16,7 @@ Right:
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
@@ -35,8 +36,10 @@ def message(claim: MessageClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     quoted = Message.quoted(claim.text)
     if len(quoted.words) < 3:
         return
+    searched: dict[Tree, list[SourceFile]] = defaultdict(list)
     for tree in inquiry.trees(claim.block):
         for file in _candidates(tree, quoted):
+            searched[tree].append(file)
             if line := quoted.line_in(file):
                 yield verified(seen(tree, "the message", file.path, line))
                 return
@@ -44,7 +47,7 @@ def message(claim: MessageClaim, inquiry: Inquiry) -> Iterator[Outcome]:
     outcome = None
     with inquiry.asking_history():
         outcome = _by_history(claim, inquiry, tree, quoted)
-    yield outcome or _never_printed(claim, tree, quoted)
+    yield outcome or _never_printed(claim, tree, quoted, searched[tree])
 
 
 def _candidates(tree: Tree, quoted: Message) -> Iterator[SourceFile]:
@@ -54,9 +57,9 @@ def _candidates(tree: Tree, quoted: Message) -> Iterator[SourceFile]:
         pairs = [f"{first} {second}".encode() for first, second in pairwise(words)]
         pairs = sorted(pairs, key=len)[-2:]
         files = (tree.file(path) for path in tree.words.candidates(*words))
-        for file in islice(
-            (f for f in files if any(pair in f.data for pair in pairs)), _MOST_FILES
-        ):
+        longest = max(words, key=len).encode()
+        likely = (f for f in files if longest in f.data and any(pair in f.data for pair in pairs))
+        for file in islice(likely, _MOST_FILES):
             if file.path not in seen_paths:
                 seen_paths.add(file.path)
                 yield file
@@ -89,8 +92,10 @@ def _by_history(
     return None
 
 
-def _never_printed(claim: MessageClaim, tree: Tree, quoted: Message) -> Outcome:
-    for file in islice(_candidates(tree, quoted), 20):
+def _never_printed(
+    claim: MessageClaim, tree: Tree, quoted: Message, candidates: list[SourceFile]
+) -> Outcome:
+    for file in candidates[:20]:
         if similar := quoted.reworded_in(file):
             evidence = seen(tree, f'it says "{similar[1][:120]}"', file.path, similar[0])
             return refuted(Proof.NEAR_MISS, "The code words this message differently.", evidence)

@@ -190,13 +190,16 @@ def _by_symbol(claim: CitationClaim, tree: Tree, file: SourceFile, cited: _Lines
     names = [name for name in claim.names if file.has(name)]
     if not names:
         return None
+    places = {name: [use.line for use in islice(file.mentions(name), 500)] for name in names}
+    for name, lines in places.items():
+        if any(line in near for line in lines):
+            return verified(seen(tree, f"{name} is there", file.path, cited.first))
     around = file.outline.function_around(file.offset_of(cited.first))
-    for name in names:
-        lines = [mention.line for mention in islice(file.mentions(name), 500)]
+    for name, lines in places.items():
         bodies = [(d.line, d.end_line) for d in islice(file.definitions(name), 50)]
         is_inside = any(first <= near[-1] and near[0] <= last for first, last in bodies)
         is_called = around and any(around.line <= line <= around.end_line for line in lines)
-        if is_inside or is_called or any(line in near for line in lines):
+        if is_inside or is_called:
             return verified(seen(tree, f"{name} is there", file.path, cited.first))
     there = seen(tree, f"line {cited.first} is in {around.name}") if around else None
     for name in names:

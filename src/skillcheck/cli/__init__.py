@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run makes millions of short-lived objects and hardly any cycles.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # spares the last collection, which would walk everything
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         # To an agent, 2 means "blocked", so this command must never fail with it.

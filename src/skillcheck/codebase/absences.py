@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from skillcheck import globs
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Absences:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._ignore_files: dict[str, GitIgnoreSpec] = {}
+        self._ignore_files: dict[str, list[tuple[str, str]]] = {}
 
     @cached_property
     def submodules(self) -> set[str]:
@@ -68,20 +68,20 @@ class Absences:
             name = posixpath.join(folder, ".gitignore")
             if name in self.tree.paths.files:
                 inner = path[len(folder) :].lstrip("/")
+                # Compiling a pattern is slow, and its literal part rules most of them out.
+                lines = tuple(line for line, literal in self._patterns(name) if literal in inner)
                 # An absent path may be a folder, which only `name/` patterns match.
-                if any(map(self._patterns(name).match_file, (inner, f"{inner}/"))):
+                if lines and any(map(_compiled(lines).match_file, (inner, f"{inner}/"))):
                     return True
         return False
 
-    def _patterns(self, name: str) -> GitIgnoreSpec:
-        from pathspec import GitIgnoreSpec
-
+    def _patterns(self, name: str) -> list[tuple[str, str]]:
+        """Each line of an ignore file, with text that every path which it matches must hold."""
         if name not in self._ignore_files:
-            lines = [line for line in self.tree.text(name).split("\n") if _is_safe_pattern(line)]
-            try:
-                self._ignore_files[name] = GitIgnoreSpec.from_lines(lines)
-            except (ValueError, re.error):
-                self._ignore_files[name] = GitIgnoreSpec.from_lines([])
+            lines = filter(_is_safe_pattern, self.tree.text(name).split("\n"))
+            self._ignore_files[name] = [
+                (line, max(re.split(r"\[.*|[!*?/\\\s]", line), key=len)) for line in lines
+            ]
         return self._ignore_files[name]
 
     def _is_hipified(self, path: str) -> bool:
@@ -109,6 +109,16 @@ def _hipify(path: str, renames: list[tuple[str, str, str]]) -> Iterator[str]:
     for name in (f"{stem}{extension}", f"{stem}_hip{extension}"):
         yield posixpath.join(folder, name)
         yield posixpath.join(folder, "hip", name)
+
+
+@lru_cache(maxsize=256)
+def _compiled(lines: tuple[str, ...]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error):
+        return GitIgnoreSpec.from_lines([])
 
 
 def _is_safe_pattern(line: str) -> bool:

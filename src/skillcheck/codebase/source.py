@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha1
 from typing import NamedTuple
 
 from skillcheck.codebase.languages import language_of
@@ -35,6 +36,10 @@ class SourceFile:
     @cached_property
     def outline(self) -> Outline:
         return self.language.outline(self.data)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha1(self.data, usedforsecurity=False).hexdigest()
 
     @cached_property
     def lines(self) -> list[str]:

@@ -167,6 +167,8 @@ class Impact:
         """Whether a family lost a member, or the code lost a piece that builds a name."""
         if any(f"{family}*" in text for family in self.lost_families):
             return True
+        if not self.lost_pieces:
+            return False
         names = (word.decode() for word in _words(text) if word.isupper())
         pieces = (
             piece for name in names for p in prefixes_of(name) for piece in (p, name[len(p) :])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillcheck.instructions.claims import Token
@@ -120,6 +121,7 @@ def is_distinctive(name: str) -> bool:
     return len(name) > 3 and bool(re.search(r"_[^_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}", name))
 
 
+@lru_cache(maxsize=1024)
 def is_stand_in(text: str) -> bool:
     """Whether a name or path is made up for the sake of an example, like `my_kernel.py`."""
     signs = (_STAND_IN, _STAND_IN_CAMEL, _ONLY_KINDS, _EMPTY_SLOT)

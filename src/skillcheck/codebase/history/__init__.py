@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from skillcheck.codebase.history.authorship import Authorship
@@ -141,10 +140,11 @@ class History:
         if blob is None or not tree.is_evidence(path) or _is_bulk_data(path):
             return frozenset()
         if (path, blob) not in self._blob_words:
-            new = tree.file(path).data
-            key = f"lost {blob} {sha256(new).hexdigest()}"
+            new = tree.file(path)
             try:
-                lost = self.repo.cache.recall(key, lambda: _lost_words(self.repo.blob(blob), new))
+                lost = self.repo.cache.recall(
+                    f"lost {blob} {new.digest}", lambda: _lost_words(self.repo.blob(blob), new.data)
+                )
             except Unreadable:
                 if tree.is_code(path):
                     raise

@@ -15,7 +15,7 @@ from skillcheck.codebase.languages.base import (
     is_plainly_c,
     line_at,
 )
-from skillcheck.syntax import Parsed, ancestors, first_line, last_line
+from skillcheck.syntax import Parsed, ancestors, first_line, last_line, recently_parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -66,9 +66,13 @@ class CppOutline:
         self.code = blanked(source, comments(source))
 
     @cached_property
-    def parsed(self) -> Parsed:
+    def _plain_cpp(self) -> bytes:
         plain = blanked(self.code, (found.span() for found in _GPU_SYNTAX.finditer(self.code)))
-        return Parsed("cpp", _JINJA_VALUE.sub(lambda value: b"J" * len(value[0]), plain))
+        return _JINJA_VALUE.sub(lambda value: b"J" * len(value[0]), plain)
+
+    @property
+    def parsed(self) -> Parsed:
+        return recently_parsed("cpp", self._plain_cpp)
 
     def definition_at(self, offset: int) -> Definition | None:
         # Directives are read as text: they survive in files that the grammar gives up on.

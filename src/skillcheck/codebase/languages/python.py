@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from skillcheck.codebase.languages.base import Condition, Definition, Kind, Span
-from skillcheck.syntax import Parsed, ancestors, first_line, last_line
+from skillcheck.syntax import Parsed, ancestors, first_line, last_line, recently_parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -64,9 +63,9 @@ class PythonOutline:
     def __init__(self, source: bytes) -> None:
         self.source = source
 
-    @cached_property
+    @property
     def parsed(self) -> Parsed:
-        return Parsed("python", self.source)
+        return recently_parsed("python", self.source)
 
     def definition_at(self, offset: int) -> Definition | None:
         name = self.parsed.at(offset)

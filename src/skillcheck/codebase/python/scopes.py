@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillcheck.codebase.languages.python import PythonOutline
 from skillcheck.codebase.source import SourceFile
-from skillcheck.syntax import Parsed, descendants, first_line
+from skillcheck.syntax import Parsed, descendants, first_line, recently_parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -45,9 +44,7 @@ class Module:
 
     @cached_property
     def parsed(self) -> Parsed:
-        outline = self.file.outline
-        assert isinstance(outline, PythonOutline)
-        return outline.parsed
+        return recently_parsed("python", self.file.data)
 
     @cached_property
     def scope(self) -> Scope:

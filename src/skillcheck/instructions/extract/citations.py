@@ -17,6 +17,7 @@ _WORDED = re.compile(
     re.IGNORECASE,
 )
 _ANCHOR = re.compile(rf"#L{RANGE}$")
+_DIGIT = re.compile(r"\d")
 _LOOKBACK = 40
 
 
@@ -91,7 +92,9 @@ def _read_mentions(
 
 def _read_words(reading: Reading, sentence: Sentence, files: list[Mention]) -> list[CitationClaim]:
     claims = []
-    for found in _WORDED.finditer(sentence.masked) if files else ():
+    for found in (
+        _WORDED.finditer(sentence.masked) if files and _DIGIT.search(sentence.masked) else ()
+    ):
         start, end = sentence.start + found.start("cited"), sentence.start + found.end()
         before, after = sentence.before(sentence.start + found.start()), sentence.after(end)
         file = _latest(files, start)

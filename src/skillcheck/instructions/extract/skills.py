@@ -50,6 +50,8 @@ def _read_named(reading: Reading, sentence: Sentence) -> set[int]:
     """As in "the `profile` skill". Returns where the names start."""
     starts = set()
     plain = reading.document.plain
+    if "skill" not in sentence.text:
+        return set()
     for found in _NAMED_SKILL.finditer(plain, sentence.start, sentence.end):
         start, end = found.span(found.lastindex or 0)
         name = plain[start:end]
