@@ -94,6 +94,8 @@ def _arguments(
         value = following if found[2] is None else Token(found[2], word.start + found.start(2))
         if option := _find(interface, flag.text):
             yield _choice(tree, interface, option, flag, value)
+        elif interface.has_unseen_options:
+            yield unknown("a command that is declared elsewhere may take it", at=flag)
         else:
             nearest = listed(
                 closest(flag.text, (name for name in interface.options if name[:2] == "--"), 3)

@@ -39,6 +39,7 @@ class Interface:
     options: dict[str, Option] = field(default_factory=dict)
     subcommands: set[str] | None = None
     abbreviates: bool = False
+    has_unseen_options: bool = False
 
     def declare(self, name: str, option: Option) -> None:
         earlier = self.options.setdefault(name, option)
@@ -168,10 +169,12 @@ def _click(tree: Tree, module: Module, entry: str | None) -> Interface | Open:
     is_plain = all(
         re.match(r"click\.|\w+\.(?:command|group)\(", d) and "cls=" not in d for d in decorators
     )
-    added = [_added_name(parsed, call, commands) for call in calls if call.method == "add_command"]
+    added = [_added_name(parsed, call) for call in calls if call.method == "add_command"]
     if len(roots) != 1 or not is_plain or not all(added) or _is_extended(tree, roots[0]):
         return Open("the script's commands are put together at run time")
     interface = Interface(module.file.path, roots[0].line, subcommands=set(added) or None)
+    handed = {parsed.text(call.positional[0]) for call in calls if call.method == "add_command"}
+    interface.has_unseen_options = not handed <= {command.name for command in commands}
     for call in calls:
         if call.method == "version_option":
             interface.declare("--version", Option(first_line(call.node), takes_value=False))
@@ -201,10 +204,10 @@ def _click(tree: Tree, module: Module, entry: str | None) -> Interface | Open:
     return interface
 
 
-def _added_name(parsed: Parsed, call: _Call, commands: list[Symbol]) -> str:
-    """The name in `group.add_command(own_command, "name")`; empty for any other form."""
-    is_own = call.positional and any(c.name == parsed.text(call.positional[0]) for c in commands)
-    names = _strings(parsed, call.positional[1:]) if is_own else None
+def _added_name(parsed: Parsed, call: _Call) -> str:
+    """The name in `group.add_command(command, "name")`; empty for any other form."""
+    given = [call.keywords["name"]] if "name" in call.keywords else call.positional[1:]
+    names = _strings(parsed, given) if call.positional else None
     return names[0] if names else ""
 
 
