@@ -200,3 +200,14 @@ def test_a_closed_pipe_and_a_full_device(drifted):
     with open("/dev/full", "w") as full:
         done = run("verify", stdout=full)
     assert (done.returncode, "No space left" in done.stderr) == (2, True)
+
+
+def test_a_fork_is_told_that_upstream_has_the_name(repo):
+    repo.commit({"orchard/__init__.py": "", "CLAUDE.md": "Use `@orchard_api`, `@orchard_log`.\n"})
+    fork = repo.commits[-1]
+    repo.commit({"orchard/api.py": "def orchard_api(): ...\n", "notes.md": "orchard_log\n"})
+    repo.git("update-ref", "refs/remotes/upstream/main", "HEAD")
+    repo.git("reset", "-q", "--hard", fork)
+    assert subjects() == ["@orchard_api", "@orchard_log"]
+    assert evidence().count("upstream/main") == 1
+    assert "it exists on upstream/main, in orchard/api.py" in evidence()

@@ -301,6 +301,11 @@ class Repository:
         fixed = ("--format=%H", "--no-patch", "--no-renames", *_NO_PROGRAMS)
         return self._settled("log", *fixed, *options, "--", *paths).split()
 
+    def files_with_word(self, commit: str, word: str) -> list[str]:
+        options = ("-lzIwF", "--no-textconv", "--no-recurse-submodules", "--full-name")
+        found = self._text("grep", *options, f"-e{word}", commit, "--", accept=(0, 1))
+        return [row.partition(":")[2] for row in found.split("\0")[:-1]]
+
     def ever_deleted(self, commit: str) -> list[str]:
         """Every path that some commit in this history deleted."""
         listing = ("-z", "--format=", "--name-only", "--no-renames", "--diff-filter=D")

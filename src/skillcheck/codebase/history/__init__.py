@@ -157,6 +157,13 @@ class History:
         """A commit a little while back, for what came after a line was written and went again."""
         return self.repo.log("--first-parent", f"-{_RECENT}", self.head)[-1]
 
+    @cached_property
+    def upstream(self) -> tuple[str, str] | None:
+        """The branch that a fork follows, and its commit, if this clone has fetched it."""
+        branches = () if self.repo.is_partial else ("upstream/main", "upstream/master")
+        tips = ((branch, self.repo.commit(f"refs/remotes/{branch}")) for branch in branches)
+        return next(((branch, tip) for branch, tip in tips if tip), None)
+
     def line_map(self, old: SourceFile, new: SourceFile) -> LineMap:
         """Indentation is left out: a line that was only indented is the same line."""
         if (old, new) not in self._maps:

@@ -16,7 +16,7 @@ from skillcheck.inquiry.names.verdict import (
 )
 from skillcheck.inquiry.outcome import Proof, refuted, seen
 from skillcheck.instructions.claims import NameClaim
-from skillcheck.model import Edit
+from skillcheck.model import Edit, Evidence
 from skillcheck.phrases import closest, listed
 
 _IMPORTED = re.compile(rb"\n[ \t]*(?:import|from) (\w*)(?:\.[\w.]*| import [\w, ]*)?$")
@@ -31,7 +31,12 @@ def by_namespace(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict 
         if claim.role not in ("decorator", "call") or not tree.project.is_named_in(name):
             return None
         searched = seen(tree, "it bears the project's name, yet no code holds it")
-        evidence = [searched, *leftovers(tree, name), never_there(inquiry, claim, tree, name)]
+        evidence = [
+            searched,
+            *leftovers(tree, name),
+            never_there(inquiry, claim, tree, name),
+            inquiry.once(_upstream_has, tree, name),
+        ]
         return NameVerdict("symbol", refuted(Proof.NAMESPACE, f"{name} is not defined.", *evidence))
     kinds: list[Kind] = ["macro"] if claim.role == "call" else ["variable", "macro"]
     family = _family(tree, name, kinds[:1] if claim.role == "variable" else kinds)
@@ -45,11 +50,22 @@ def by_namespace(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict 
         seen(tree, f"of {prefix}* the code {verb} {listed(nearest)}", place.file.path, place.line),
         *leftovers(tree, name),
         never_there(inquiry, claim, tree, name) if name == claim.name.text else None,
+        inquiry.once(_upstream_has, tree, name),
     ]
     # A dependency may read variables of a family that does not bear the project's name.
     is_shared = kind == "variable" and not tree.project.is_named_in(name)
     message = f"{claim.name.text} {_LACKS[kind]}."
     return NameVerdict(kind, refuted(Proof.NAMESPACE, message, *evidence, doubtful=is_shared))
+
+
+def _upstream_has(inquiry: Inquiry, tree: Tree, name: str) -> Evidence | None:
+    """Another branch is no evidence for a name, but it explains where the text came from."""
+    with inquiry.asking_history():
+        if tree.history.exists and tree.history.upstream:
+            branch, tip = tree.history.upstream
+            for path in filter(tree.is_code, tree.history.repo.files_with_word(tip, name)):
+                return seen(tree, f"it exists on {branch}, in {path}")
+    return None
 
 
 def _family(tree: Tree, name: str, kinds: list[Kind]) -> tuple[Kind, str, list[Sibling]] | None:
