@@ -162,3 +162,11 @@ def test_a_large_index_is_not_confused_with_the_disk(repo):
     repo.git("update-index", "--assume-unchanged", "z/two.py")
     repo.write({"z/one.py": "def orchard_new(): ...\n", "z/two.py": ""})
     assert subjects(staged=True) == ["orchard_new"]
+
+
+@pytest.mark.parametrize("name", ["docs/NOTES", "docs/notes.md", "docs/notes.markdown"])
+def test_a_change_reaches_a_file_that_an_untouched_document_imports(repo, name):
+    code = "def plan_press(): ...\n"
+    repo.commit({"press.py": code, name: "Call `plan_press`.\n", "CLAUDE.md": f"# A\n\n@{name}\n"})
+    repo.write({"press.py": "DEPTH = 4\n"})
+    assert subjects(since="HEAD") == ["plan_press"]

@@ -42,6 +42,10 @@ _PHRASE = re.compile(
 )
 _OPTION_OR_MARKER = re.compile(rb"--[a-z][\w-]+|(?<=mark\.)\w+|(?<=add_parser\(.)[\w-]+")
 _SET = re.compile(rb"[{(\[](?:\d+|\"\w+\"|'\w+'),")
+# Only prose is imported, so a decorator such as @jit.kernel is no import.
+_MAY_IMPORT = re.compile(
+    r"@(?<!\S@)(?:\S*\.(?:md|markdown|txt)|(?<![^\n]@)(?:\S*/)?[^\s.]+$)", re.M
+)
 _MAY_PIN = re.compile(r"\b(?:[Oo]f|at|against)\s[^.]{0,60}?\b[0-9a-f]{7,64}\b")
 
 
@@ -115,8 +119,7 @@ class Impact:
         ):
             return True
         # What a document imports is known only once it is parsed.
-        has_import = re.search(r"(?<!\S)@\S*\.(?:md|txt)|(?m:\A@\S+$|\n\n@\S+$)", text)
-        return bool(has_import) or self._reaches(text) or self._builds_a_name_in(text)
+        return bool(_MAY_IMPORT.search(text)) or self._reaches(text) or self._builds_a_name_in(text)
 
     def reaches(self, claim: Claim) -> bool:
         if claim.document.path in self.files or claim.pin:
