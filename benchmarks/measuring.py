@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PATIENCE_SECONDS = 120
+UNIT = ["git", "grep", "-c", "-w", "zzzz"]
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Cost:
     cpu: float
     wall: float
@@ -26,7 +27,7 @@ def git(folder: Path, *arguments: str) -> str:
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
-def _once(command: list[str], folder: Path) -> Cost:
+def measure(command: list[str], folder: Path) -> Cost:
     started = time.monotonic()
     process = subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -42,6 +43,10 @@ def _once(command: list[str], folder: Path) -> Cost:
     return Cost(cpu, wall, usage.ru_maxrss / 1024, process.returncode < 0)
 
 
-def measure(command: list[str], folder: Path, repeat: int) -> Cost:
-    """The run with the median CPU time."""
-    return sorted(_once(command, folder) for _ in range(repeat))[repeat // 2]
+def measure_with_unit(command: list[str], folder: Path, repeat: int) -> tuple[float, Cost]:
+    """U's CPU time and the run's cost, for the pair with the median ratio.
+
+    The two take turns, since a shared machine's speed drifts from minute to minute.
+    """
+    pairs = [(measure(UNIT, folder).cpu, measure(command, folder)) for _ in range(repeat)]
+    return sorted(pairs, key=lambda pair: pair[1].cpu / pair[0])[repeat // 2]

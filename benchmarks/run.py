@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Whole-process CPU time, wall time and peak memory on real repositories, as ratios to U.
 
-U is the CPU time of one `git grep -c -w zzzz` over the same tree, measured in the same run.
+U is the CPU time of one `git grep -c -w zzzz` over the same tree, measured before each run.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from measuring import git, measure
+from measuring import git, measure_with_unit
 
 # Repository, commit, whether one file is staged, and the most that a run may cost in U.
 RUNS = (
@@ -54,6 +54,19 @@ def one_file_staged(tree: Path) -> Iterator[None]:
         git(tree, "checkout", "-q", "HEAD", "--", path)
 
 
+def variants(
+    command: list[str], staged: bool, peers: list[str]
+) -> Iterator[tuple[str, list[str], bool]]:
+    """Each command line with its label, and whether the budget applies to it."""
+    if staged:
+        yield ", one file staged", [*command, "--staged", "--since", "HEAD"], True
+        return
+    yield "", command, True
+    yield ", no cache", ["env", "SKILLCHECK_NO_CACHE=1", *command], False
+    for peer in peers:
+        yield f", {peer}", [peer, *PEERS[peer]], False
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="a folder of clones: OWNER+NAME[/repo]")
@@ -68,44 +81,24 @@ def main() -> int:
     args.work.mkdir(parents=True, exist_ok=True)
     command = [str(Path(args.command).absolute()), "verify"]
 
-    print(
-        "| Run | U (s) | CPU (s) | Wall (s) | Peak (MB) | CPU in U | Budget |\n" + "|---" * 7 + "|"
-    )
+    peers = [] if args.no_peers else [peer for peer in PEERS if shutil.which(peer)]
+    print("| Run | U (s) | CPU (s) | Wall (s) | Peak (MB) | CPU in U | Budget |")
+    print("|---" * 7 + "|")
     measured, over = 0, 0
     for repository, commit, staged, budget in RUNS:
-        tree = (
-            checkout(args.clones, args.work, repository, commit)
-            if args.only in repository
-            else None
-        )
-        if tree is None:
+        tree = args.only in repository and checkout(args.clones, args.work, repository, commit)
+        if not tree:
             continue
-        unit = measure(["git", "grep", "-c", "-w", "zzzz"], tree, args.repeat).cpu
-        if staged:
-            with one_file_staged(tree):
-                costs = {
-                    ", one file staged": measure(
-                        [*command, "--staged", "--since", "HEAD"], tree, args.repeat
-                    )
-                }
-        else:
-            cold = ["env", "SKILLCHECK_NO_CACHE=1", *command]
-            costs = {
-                ", no cache": measure(cold, tree, args.repeat),
-                "": measure(command, tree, args.repeat),
-            }
-            peers = [peer for peer in PEERS if shutil.which(peer) and not args.no_peers]
-            costs |= {f", {peer}": measure([peer, *PEERS[peer]], tree, 1) for peer in peers}
-        for label, cost in costs.items():
-            is_ours = label[2:] not in (*PEERS, "no cache")
-            measured, over = measured + 1, over + (is_ours and cost.cpu > budget * unit)
-            figures = f"{unit:.3f} | {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f}"
-            figures += f" | {cost.cpu / unit:.1f}"
-            note = " (stopped)" * cost.stopped
-            print(
-                f"| {repository}{label}{note} | {figures} | {budget if is_ours else ''} |",
-                flush=True,
-            )
+        with one_file_staged(tree) if staged else nullcontext():
+            for label, words, is_budgeted in variants(command, staged, peers):
+                unit, cost = measure_with_unit(words, tree, args.repeat)
+                measured, over = measured + 1, over + (is_budgeted and cost.cpu > budget * unit)
+                print(
+                    f"| {repository}{label}{' (stopped)' * cost.stopped} | {unit:.3f} "
+                    f"| {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f} "
+                    f"| {cost.cpu / unit:.1f} | {budget if is_budgeted else ''} |",
+                    flush=True,
+                )
     if not measured:
         sys.exit(f"none of the repositories is in {args.clones}")
     return int(over > 0)

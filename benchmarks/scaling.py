@@ -54,7 +54,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             tree = Path(folder, "orchard")
             build(tree, DOCUMENTS * documents, MODULES * modules)
-            cost = measure(command, tree, 1)
+            cost = measure(command, tree)
         print(
             f"| {DOCUMENTS * documents} | {MODULES * modules} "
             f"| {cost.cpu:.1f} | {cost.megabytes:.0f} |",

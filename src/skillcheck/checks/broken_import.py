@@ -134,16 +134,10 @@ def _cpp_member(claim: DottedClaim, tree: Tree) -> Iterator[Outcome]:
     ):
         return
     # The text is looked at first, since parsing C++ is slow.
-    if spelt := next(
-        (
-            use
-            for use in islice(tree.uses(name), 2000)
-            if use.before.endswith(f"{owner}::".encode())
-        ),
-        None,
-    ):
-        yield verified(seen(tree, "used here", spelt.file.path, spelt.line))
-        return
+    for file in tree.files_with(owner):
+        if spelt := next(file.uses(f"{owner}::{name}"), None):
+            yield verified(seen(tree, "used here", file.path, spelt.line))
+            return
     classes = list(islice(tree.definitions(owner), 6))
     if not 0 < len(classes) < 6 or any(
         d.kind not in ("class", "function") or f.path.endswith(".py") for f, d in classes

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -92,18 +93,17 @@ class Namespaces:
             or (piece.isupper() and self.tree.has(piece.lower()))
         )
 
+    @cached_property
+    def _name_makers(self) -> list[SourceFile]:
+        files = (file for word in ("upper", "env_prefix") for file in self.tree.files_with(word))
+        return [file for file in files if b".upper()" in file.data or b"env_prefix" in file.data]
+
     def _upper_cased(self, name: str) -> Occurrence | None:
         """A settings class may turn its field `dump_ir` into `ACME_DEBUG_DUMP_IR`."""
         owner = name.partition("_")[0]
         if owner not in self._settings_files:
             quoted = re.compile(rb"(?i)[\"']%s_?[\"'{]" % re.escape(owner.encode()))
-            files = (
-                file for word in ("upper", "env_prefix") for file in self.tree.files_with(word)
-            )
-            builds = (
-                file for file in files if b".upper()" in file.data or b"env_prefix" in file.data
-            )
-            self._settings_files[owner] = [file for file in builds if quoted.search(file.data)]
+            self._settings_files[owner] = [f for f in self._name_makers if quoted.search(f.data)]
         for file in self._settings_files[owner]:
             for prefix in prefixes_of(name):
                 for use in file.uses(name[len(prefix) :].lower()):

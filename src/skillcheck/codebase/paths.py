@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -47,6 +48,9 @@ class PathIndex:
         """What a path or a pattern names, starting from the root."""
         if (found := self.literal(path)) or not globs.is_glob(path):
             return found
+        fixed_folder = re.split(r"[*?\[]", path)[0].rpartition("/")[0]
+        if fixed_folder not in self.folders:
+            return []
         return globs.select(path, self.files) or sorted(globs.select(path, self.folders))
 
     def literal(self, path: str) -> list[str]:

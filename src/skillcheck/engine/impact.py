@@ -34,7 +34,7 @@ _CONFIGURATION = re.compile(
     r"|conftest\.py|[\w.-]+\.(?:toml|cfg|ini|mk|cmake))$"
 )
 _DEFINED = re.compile(rb"\b(def|class|struct|enum)\s+(\w+)")
-_BOUND = re.compile(rb"(?:^(?=\w+ ?[:=])|^    (?=\w+(?::|,$))|\bself\.(?=\w+ ?[:=]))(\w+)")
+_BOUND = re.compile(rb"(?:^(?=\w+ ?[:=])|^    (?=\w+:|\w{2,},$)|\bself\.(?=\w+ ?[:=]))(\w+)")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:else|elif|endif)")
 _STRING = re.compile(rb"[\"'].*")
 _PHRASE = re.compile(
@@ -107,7 +107,9 @@ class Impact:
         self.members |= bound
         self.words |= {w for w in (known - now) | bound | constants if is_distinctive(w.decode())}
         self.phrases.update(_OPTION_OR_MARKER.findall(lines))
-        self.phrases.update(_PHRASE.findall(b"\n".join(_STRING.findall(lines))))
+        # Only words that left the file can take a quoted message with them.
+        said = set(_PHRASE.findall(b"\n".join(_STRING.findall(lines))))
+        self.phrases.update(p for p in said if before.count(p) > after.count(p))
         self.changes_a_set |= bool(_SET.search(lines))
         self.changes_exports |= name in ("__init__.py", "__main__.py") or b"import *" in lines
         self.changes_exports |= b"click" in known

@@ -156,6 +156,8 @@ class Modules:
             source = self._imported(module, star)
             if not isinstance(source, Module):
                 doubt = "the module imports * from code that is not here"
+            elif source.plainly_lacks(name) and not self._why_built(source, name):
+                continue
             elif source.exported is None or name in source.exported:
                 inner = self.member(source, name)
                 if isinstance(inner, Module | Symbol):

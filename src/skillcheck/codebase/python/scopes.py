@@ -76,6 +76,12 @@ class Module:
         is_outside = (not any(_holds(hook, place) for hook in hooks) for place in places)
         return any(is_outside) or self.parsed.root.has_error
 
+    def plainly_lacks(self, name: str) -> bool:
+        """Told from the text alone, which spares parsing each module of a run of `import *`."""
+        data = self.file.data
+        is_plain = self.folder is None and not re.search(rb"import\s*\*|__getattr__", data)
+        return is_plain and name.encode() not in data and not _DYNAMIC.search(data)
+
     def why_open(self, name: str) -> str | None:
         """Why this module may have a name that no statement in it binds."""
         code = self.file.code
