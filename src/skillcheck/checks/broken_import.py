@@ -28,6 +28,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.inquiry.python import explain_missing, label, may_be_a_namesake, resolve
 from skillcheck.instructions.claims import Claim, DottedClaim, ImportClaim, IncludeClaim, Token
+from skillcheck.instructions.document import Document
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Edit
 from skillcheck.phrases import closest, listed
@@ -101,11 +102,13 @@ def _may_be_something_else(claim: DottedClaim, tree: Tree, missing: Missing) -> 
 def _is_stray_alias(claim: DottedClaim, inquiry: Inquiry, tree: Tree) -> bool:
     """Some file imports a module under this short name, but the document never means it so."""
     head = claim.parts[0].text
-    if claim.imported or not tree.modules.is_rare_alias(head):
-        return False
-    dotted = (other for other in inquiry.claims[claim.document] if isinstance(other, DottedClaim))
-    alike = (other for other in dotted if other.parts[0].text == head)
-    return all(isinstance(resolve(inquiry, other)[1], Missing) for other in islice(alike, 50))
+    is_rare = not claim.imported and tree.modules.is_rare_alias(head)
+    return is_rare and head not in inquiry.once(_heads_that_resolve, claim.document)
+
+
+def _heads_that_resolve(inquiry: Inquiry, document: Document) -> set[str]:
+    dotted = (claim for claim in inquiry.claims[document] if isinstance(claim, DottedClaim))
+    return {c.parts[0].text for c in dotted if not isinstance(resolve(inquiry, c)[1], Missing)}
 
 
 def _judge(

@@ -27,7 +27,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.foreignness import ANOTHER_PROJECT, survey
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.instructions.claims import CommitClaim, PathClaim
-from skillcheck.instructions.document import Document
+from skillcheck.instructions.document import Block, Document
 from skillcheck.model import Edit, Evidence
 from skillcheck.phrases import short
 
@@ -73,11 +73,21 @@ def commit(claim: CommitClaim, inquiry: Inquiry) -> Iterator[Outcome]:
 
 def _stands_among_strangers(claim: CommitClaim, inquiry: Inquiry) -> bool:
     """The paths beside the hash are not ours, or else nothing in its document is."""
-    paths = [c for c in inquiry.claims[claim.document] if type(c) is PathClaim]
-    beside = [inquiry.once(judge_path, path) for path in paths if path.block is claim.block]
-    if beside:
-        return all(outcome.text == UNPLACED for outcome in beside)
-    return inquiry.once(_is_unanchored, claim.document)
+    has_our_path = inquiry.once(_blocks_with_paths, claim.document).get(claim.block)
+    if has_our_path is None:
+        return inquiry.once(_is_unanchored, claim.document)
+    return not has_our_path
+
+
+def _blocks_with_paths(inquiry: Inquiry, document: Document) -> dict[Block, bool]:
+    """Each block that has both a hash and paths, and whether one of those may be ours."""
+    claims = inquiry.claims[document]
+    with_hash = {claim.block for claim in claims if isinstance(claim, CommitClaim)}
+    found: dict[Block, bool] = {}
+    for claim in claims:
+        if type(claim) is PathClaim and claim.block in with_hash and not found.get(claim.block):
+            found[claim.block] = inquiry.once(judge_path, claim).text != UNPLACED
+    return found
 
 
 def _is_unanchored(inquiry: Inquiry, document: Document) -> bool:

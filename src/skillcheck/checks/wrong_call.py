@@ -60,8 +60,7 @@ def _may_be_a_sketch(claim: CallClaim, signature: Signature) -> bool:
     name, document = claim.parts[0].text, claim.document
     if claim.block.kind != "fence" or claim.imported or claim.parts[1:] or words_of(name)[2:]:
         return False
-    is_discussed = any(name in sentence.text for sentence in document.sentences)
-    return not is_discussed and signature.symbol.module.file.path not in document.plain
+    return name not in document.prose and signature.symbol.module.file.path not in document.plain
 
 
 def _miscount(claim: CallClaim, signature: Signature) -> str | None:

@@ -150,8 +150,8 @@ def _doubt(inquiry: Inquiry, claim: Claim, outcome: Outcome) -> str | None:
 
 def _names_successor(claim: Claim, outcome: Outcome) -> bool:
     """As in "`old` -> `new`", which a fix would turn into nonsense."""
-    mentions = {mention.text.removesuffix("()") for mention in claim.block.mentions}
-    return any(edit.text in mentions for edit in outcome.edits)
+    successors = (f"`{edit.text}{end}" for edit in outcome.edits for end in "`(")
+    return any(successor in claim.block.text for successor in successors)
 
 
 def _without_overlaps(judged: list[Judged]) -> list[Judged]:

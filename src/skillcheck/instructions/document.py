@@ -38,6 +38,10 @@ class Document:
     def sentences(self) -> list[Sentence]:
         return [sentence for block in self.blocks for sentence in block.sentences]
 
+    @cached_property
+    def prose(self) -> str:
+        return "\n".join(sentence.text for sentence in self.sentences)
+
 
 @dataclass(eq=False)
 class Section:

@@ -47,7 +47,7 @@ _FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|exter
 _OWNER_BEFORE = re.compile(r"(?:\w[A-Z]\w*(?:'s| checkout| repo)|\b[Tt]heir)[\s(]+$")
 _FAILS = re.compile(
     r"raises (?:an? )?typeerror|is (?:wrong|invalid)|(?:does not|doesn't|won't) work"
-    rf"|{LIST}{_NOUN}(?:is |are )?no longer\b"
+    rf"|{LIST}{_NOUN}(?:is|are) no longer\b"
 )
 _ANOTHER_BRANCH = re.compile(r"\b(?:from|on) (?:the )?branch §")
 _FOREIGN_AFTER = re.compile(

@@ -39,14 +39,10 @@ def by_history(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict | 
     ):
         return None
     removal = trace_removal(tree.history, origin, owner.file.path, name)
-    if (
-        removal
-        and removal.commit
-        and not removal.successor
-        and tree.history.adds_submodule(removal.commit)
-    ):
-        evidence = [changed(tree, "a submodule was added", removal.commit)]
-        return NameVerdict(kind_at(owner), unknown("it may have moved to a submodule", *evidence))
+    deletion = removal.commit if removal and not removal.successor else None
+    if deletion and tree.history.adds_submodule(deletion):
+        added = changed(tree, "a submodule was added", deletion)
+        return NameVerdict(kind_at(owner), unknown("it may have moved to a submodule", added))
     then = f"{owner.file.path}:{owner.line} had it at {short(origin)}"
     evidence = [Evidence(then, root=tree.name), *leftovers(tree, name)]
     edits, message = [], f"{name} was removed."

@@ -91,10 +91,10 @@ def _read_mentions(
 
 
 def _read_words(reading: Reading, sentence: Sentence, files: list[Mention]) -> list[CitationClaim]:
+    if not files or not _DIGIT.search(sentence.masked):
+        return []
     claims = []
-    for found in (
-        _WORDED.finditer(sentence.masked) if files and _DIGIT.search(sentence.masked) else ()
-    ):
+    for found in _WORDED.finditer(sentence.masked):
         start, end = sentence.start + found.start("cited"), sentence.start + found.end()
         before, after = sentence.before(sentence.start + found.start()), sentence.after(end)
         file = _latest(files, start)

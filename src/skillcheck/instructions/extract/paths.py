@@ -27,7 +27,8 @@ _PATH_WORD = re.compile(r"(?<![^\s(`\"'])[\w.=-]+(?:/[\w.=-]+)*\.\w+(?![^\s)`\"'
 
 
 def extract(reading: Reading) -> None:
-    captions = {block.lead for block in reading.document.blocks if block.kind == "fence"}
+    leads = (block.lead for block in reading.document.blocks if block.kind == "fence")
+    captions = {b for b in leads if b and b.sentences and _CAPTION.fullmatch(b.sentences[0].words)}
     for mention, shape in reading.paths.items():
         if shape.path.text and not _repeats_its_link(mention, shape.path.text):
             path = shape.path.text
@@ -38,11 +39,7 @@ def extract(reading: Reading) -> None:
             is_plain = is_plain or (not mention.is_bare and path.count("/") > 1)
             is_quoted = bool(shape.ranges) or " " in path
             block, stance = mention.sentence.block, reading.stance(mention)
-            if (
-                stance is Stance.STATED
-                and block in captions
-                and _CAPTION.fullmatch(block.sentences[0].words)
-            ):
+            if stance is Stance.STATED and block in captions:
                 stance = Stance.PLANNED
             loose, folder = is_quoted or not is_plain, _folder_named(reading, mention)
             add_path(reading, block, shape.path, stance, loose=loose, folder=folder)
