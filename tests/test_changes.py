@@ -170,3 +170,17 @@ def test_a_change_reaches_a_file_that_an_untouched_document_imports(repo, name):
     repo.commit({"press.py": code, name: "Call `plan_press`.\n", "CLAUDE.md": f"# A\n\n@{name}\n"})
     repo.write({"press.py": "DEPTH = 4\n"})
     assert subjects(since="HEAD") == ["plan_press"]
+
+
+def test_a_change_reaches_a_one_letter_name_that_a_module_passed_on(repo):
+    exports = "from orchard.kinds import (\n    T,\n    Vat,\n)\n"
+    repo.commit(
+        {
+            "orchard/__init__.py": "",
+            "orchard/kinds.py": "T = 1\nVat = 2\n",
+            "orchard/api.py": exports,
+            "CLAUDE.md": "```python\nfrom orchard.api import T, Vat\n```\n",
+        }
+    )
+    repo.write({"orchard/api.py": exports.replace("    T,\n", "")})
+    assert subjects(since="HEAD") == ["T"]

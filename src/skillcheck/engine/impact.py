@@ -34,7 +34,7 @@ _CONFIGURATION = re.compile(
     r"|conftest\.py|[\w.-]+\.(?:toml|cfg|ini|mk|cmake))$"
 )
 _DEFINED = re.compile(rb"\b(def|class|struct|enum)\s+(\w+)")
-_BOUND = re.compile(rb"(?:^(?=\w+ ?[:=])|^    (?=\w+:|\w{2,},$)|\bself\.(?=\w+ ?[:=]))(\w+)")
+_BOUND = re.compile(rb"(?:^(?=\w+ ?[:=])|^    (?=\w+(?::|,$))|\bself\.(?=\w+ ?[:=]))(\w+)")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:else|elif|endif)")
 _STRING = re.compile(rb"[\"'].*")
 _PHRASE = re.compile(
@@ -160,7 +160,7 @@ class Impact:
             self.changes_a_set and re.search(rb"\{\w+, ?\w|\d`?,? (?:and|or) `?\d", data)
         ):
             return True
-        used = set(re.findall(rb"(?:\w\.|::|import |`(?=\w+\())(\w+)", data))
+        used = set(re.findall(rb"(?:\.(?<=\w\.)|::|import |`(?=\w+\())(\w+)", data))
         is_named = not (self.words.isdisjoint(words_in(data)) and self.members.isdisjoint(used))
         return (
             is_named
