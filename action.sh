@@ -66,4 +66,4 @@ while read -r path; do
   if [[ -n "$path" ]]; then options+=("$path"); fi
 done <<<"${INPUT_PATHS:-}"
 
-SKILLCHECK_CAVEATS="$caveats" exec "$environment/bin/python" -I -m skillcheck.cli.github_action "${options[@]}"
+SKILLCHECK_CAVEATS="$caveats" exec "$environment/bin/python" -I -m skillcheck.frontends.github_action "${options[@]}"

@@ -1,7 +1,7 @@
 import pytest
 
 import skillcheck
-from skillcheck import cache
+from skillcheck.repository import cache
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import pytest
 from support import DRIFT, run, subjects
 
 from skillcheck import SkillcheckError, fix
-from skillcheck.cli.commands import plan_repair
 from skillcheck.engine import run as check
 from skillcheck.engine.request import Request
+from skillcheck.frontends.cli.commands import plan_repair
 
 FIXED = "# Notes\n\nSee `orchard/tank.py`.\nCall `lay_out_press`.\nIt is checked at `press.py:4`.\n"
 
@@ -117,7 +117,7 @@ def test_a_full_disk_loses_nothing(drifted):
 def test_a_signal_in_the_middle_of_a_fix_loses_nothing(drifted, name, status):
     """An audit hook sends the signal just before the new file would take the old one's place."""
     script = (
-        "import os, signal, sys\nfrom skillcheck.cli import main\n"
+        "import os, signal, sys\nfrom skillcheck.frontends.cli import main\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         f"sys.addaudithook(lambda e, a: e == 'os.rename' and 'CLAUDE' in str(a) "
         f"and signal.raise_signal(signal.{name}))\n"

@@ -6,8 +6,8 @@ import pytest
 from fuzzing import check_spans, random_document
 from support import subjects
 
-from skillcheck.cli import main
 from skillcheck.codebase.history.lines import LineMap
+from skillcheck.frontends.cli import main
 from skillcheck.packs import load_packs
 
 

@@ -8,7 +8,7 @@ from support import PROJECT
 
 import skillcheck
 from skillcheck import checks
-from skillcheck.cli import main
+from skillcheck.frontends.cli import main
 
 SUITES = {rule: read_suite(HERE / "rules" / f"{rule}.txt") for rule in checks.RULES}
 CASES = [

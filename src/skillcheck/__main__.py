@@ -5,6 +5,6 @@ import sys
 if sys.path[0] == os.getcwd():
     del sys.path[0]
 
-from skillcheck.cli import main
+from skillcheck.frontends.cli import main
 
 sys.exit(main())

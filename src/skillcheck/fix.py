@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from difflib import diff_bytes, unified_diff
 from functools import partial
 
-from skillcheck.encoding import decode
 from skillcheck.errors import SkillcheckError
-from skillcheck.files import write_atomically
 from skillcheck.model import Edit, Result, Source
+from skillcheck.plumbing.encoding import decode
+from skillcheck.plumbing.files import write_atomically
 
 # A fix can uncover another: a citation is checked only once its file's new name is written.
 _PASSES = 6

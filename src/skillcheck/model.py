@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["verified", "refuted", "unknown"]
 FailOn = Literal["error", "warning", "never"]
+# What a claim asserts: only that something of this name exists, or something more about it.
+Depth = Literal["name", "statement"]
+Answer = Literal["holds", "false", "unclear", "no-claim"]
 
 FAILING: dict[str, tuple[Severity, ...]] = {
     "error": ("error",),
@@ -58,7 +61,10 @@ class Fix:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """A refuted claim, at its first place in a file."""
+    """A refuted claim, at its first place in a file.
+
+    `cause` is equal for the findings that one change or one mistake explains.
+    """
 
     rule: str
     severity: Severity
@@ -72,7 +78,21 @@ class Finding:
     also: tuple[Position, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     fix: Fix | None = None
+    cause: str = ""
     _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
+
+
+class Anchor(NamedTuple):
+    """Code that a claim rests on: a definition or key if it has a `name`, else these lines.
+
+    A whole file or folder has no lines. `root` is set when it belongs to another tree.
+    """
+
+    file: str
+    line: int | None = None
+    end_line: int | None = None
+    name: str = ""
+    root: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,22 +107,64 @@ class CheckedClaim:
     verdict: Verdict
     reason: str = ""
     evidence: tuple[Evidence, ...] = ()
+    end_line: int = 0
+    end_column: int = 0
+    depth: Depth = "name"
+    _anchor: Anchor | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """A paragraph, list item, table row or fence. `answer` is set while a review of it stands."""
+
+    file: str
+    line: int
+    end_line: int
+    text: str
+    headings: tuple[str, ...] = ()
+    rests_on: tuple[Anchor, ...] = ()
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reread:
+    """A passage that rests on code which a change altered. It never fails a run."""
+
+    file: str
+    line: int
+    end_line: int
+    evidence: tuple[Evidence, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """How many files were read, and what became of their claims."""
+    """How many files were read, and what became of their claims and passages.
+
+    Of the verified claims, `statements` say more than that a name exists.
+    """
 
     files: int = 0
     claims: int = 0
     verified: int = 0
     refuted: int = 0
     unknown: int = 0
+    statements: int = 0
+    passages: int = 0
+    unreviewed: int = 0
 
 
-def summarise(files: int, claims: Sequence[CheckedClaim]) -> Summary:
+def summarise(
+    files: int, claims: Sequence[CheckedClaim], passages: Sequence[Passage] = ()
+) -> Summary:
     verdicts = Counter(str(claim.verdict) for claim in claims)
-    return Summary(files=files, claims=len(claims), **verdicts)
+    return Summary(
+        files=files,
+        claims=len(claims),
+        statements=sum(c.verdict == "verified" and c.depth == "statement" for c in claims),
+        passages=len(passages),
+        unreviewed=sum(passage.answer is None for passage in passages),
+        **verdicts,
+    )
 
 
 @dataclass(frozen=True)
@@ -124,6 +186,8 @@ class Result:
     summary: Summary = Summary()
     notes: tuple[str, ...] = ()
     fail_on: FailOn = "error"
+    reread: tuple[Reread, ...] = ()
+    _passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
 
     @property

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from skillcheck.encoding import decode
 from skillcheck.errors import SkillcheckError, Unreadable
-from skillcheck.phrases import did_you_mean
+from skillcheck.plumbing.encoding import decode
+from skillcheck.plumbing.phrases import did_you_mean
 
 if sys.version_info >= (3, 11):
     import tomllib

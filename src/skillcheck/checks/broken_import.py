@@ -31,7 +31,7 @@ from skillcheck.instructions.claims import Claim, DottedClaim, ImportClaim, Incl
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Edit
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 
 def imported(claim: ImportClaim, inquiry: Inquiry) -> Iterator[Outcome]:

@@ -29,7 +29,7 @@ from skillcheck.instructions.anchors import Outline, read_outline
 from skillcheck.instructions.claims import LinkClaim
 from skillcheck.instructions.discovery import MARKDOWN
 from skillcheck.model import Edit
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 
 def link(claim: LinkClaim, inquiry: Inquiry) -> Iterator[Outcome]:

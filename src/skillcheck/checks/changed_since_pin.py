@@ -29,7 +29,7 @@ from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, u
 from skillcheck.inquiry.places import find_files
 from skillcheck.instructions.claims import CitationClaim, Claim, PassageClaim, Token
 from skillcheck.model import Evidence
-from skillcheck.phrases import short
+from skillcheck.plumbing.phrases import short
 
 _TOKEN = re.compile(rb"\w+|[^\w\s]")
 _MOST_COMMITS = 50

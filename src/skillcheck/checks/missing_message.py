@@ -27,7 +27,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
 from skillcheck.instructions.claims import MessageClaim
 from skillcheck.model import Evidence
-from skillcheck.phrases import short
+from skillcheck.plumbing.phrases import short
 
 _MOST_FILES = 400
 

@@ -19,7 +19,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from skillcheck import globs
 from skillcheck.codebase.paths import parents
 from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
@@ -28,7 +27,8 @@ from skillcheck.inquiry.places import find_files
 from skillcheck.instructions.anchors import read_outline
 from skillcheck.instructions.claims import PageClaim, ScopeClaim, SectionClaim
 from skillcheck.instructions.shapes import is_stand_in
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing import globs
+from skillcheck.plumbing.phrases import closest, listed
 
 _FRONTMATTER = re.compile(rb"---\n(.*?)\n---", re.DOTALL)
 _ID = re.compile(rb"^id:[ \t]*[\"']?([\w.-]+)", re.MULTILINE)

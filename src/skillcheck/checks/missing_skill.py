@@ -25,7 +25,7 @@ from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, u
 from skillcheck.instructions.claims import SkillClaim
 from skillcheck.instructions.frontmatter import scalars
 from skillcheck.model import Edit
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 _SKILL = re.compile(
     r"(?:^|/)([^/]+)/(?:SKILL|skill)\.md$|(?:^|/)(?:commands|agents|prompts|workflows)/(?:.*/)?([^/.]+)(?:\.\w+)?\.(?:md|toml)$"

@@ -29,7 +29,7 @@ from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, u
 from skillcheck.inquiry.places import find_files
 from skillcheck.instructions.claims import CitationClaim
 from skillcheck.model import Edit, Evidence
-from skillcheck.phrases import short
+from skillcheck.plumbing.phrases import short
 
 _ABOUT = 10
 _NEAR = 3

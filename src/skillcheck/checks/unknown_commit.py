@@ -29,7 +29,7 @@ from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, u
 from skillcheck.instructions.claims import CommitClaim, PathClaim
 from skillcheck.instructions.document import Block, Document
 from skillcheck.model import Edit, Evidence
-from skillcheck.phrases import short
+from skillcheck.plumbing.phrases import short
 
 # Before "commit", any other word may be a project's name.
 _NAMES_NOBODY = re.compile(

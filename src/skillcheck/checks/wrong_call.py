@@ -28,7 +28,7 @@ from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, v
 from skillcheck.inquiry.python import lost_from, signature_for, table_owner
 from skillcheck.instructions.claims import CallClaim, Claim, ParameterClaim, Token
 from skillcheck.model import Edit, Evidence
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 
 def call(claim: CallClaim, inquiry: Inquiry) -> Iterator[Outcome]:

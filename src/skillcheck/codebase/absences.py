@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from skillcheck import globs
 from skillcheck.codebase.paths import parents
+from skillcheck.plumbing import globs
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from skillcheck import globs
+from skillcheck.plumbing import globs
 
 
 def parents(path: str) -> Iterator[str]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from skillcheck.codebase.languages import language_of
 from skillcheck.codebase.languages.base import Definition, Outline, Span, blanked, line_at
-from skillcheck.encoding import readable
 from skillcheck.errors import Unreadable
+from skillcheck.plumbing.encoding import readable
 
 WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

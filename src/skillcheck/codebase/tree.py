@@ -15,10 +15,10 @@ from skillcheck.codebase.project import Project
 from skillcheck.codebase.python.modules import Modules
 from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.words import WordIndex
-from skillcheck.encoding import readable, source_bytes
 from skillcheck.errors import Unreadable
 from skillcheck.packs import Packs
-from skillcheck.snapshot import Snapshot
+from skillcheck.plumbing.encoding import readable, source_bytes
+from skillcheck.repository.snapshot import Snapshot
 
 _DIRECT_SEARCHES = 12
 _KEPT_BYTES = 96 << 20

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
+from threading import Lock
 
 from skillcheck.codebase.tree import Tree
 from skillcheck.engine.baseline import Baseline, open_baseline
@@ -14,7 +15,28 @@ from skillcheck.engine.since import new_findings
 from skillcheck.engine.workspace import Workspace, inside, open_workspace
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
 from skillcheck.model import Finding, Result, summarise
-from skillcheck.phrases import plural, short
+from skillcheck.plumbing.phrases import plural, short
+
+
+class Session:
+    """Everything that is kept between runs. It may live long, and threads may share it."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def verify(self, request: Request) -> Result:
+        """Sees the files and HEAD as they are now, with the request's overlay on top."""
+        with self._lock:
+            return run(request)
+
+    def close(self) -> None:
+        """Saves what later runs can use."""
 
 
 def run(request: Request) -> Result:
@@ -51,10 +73,12 @@ def _run(request: Request, cleanup: ExitStack) -> Result:
         findings = _apply_baseline(examination, baseline, findings, notes)
     claims = tuple(examination.claims())
     files = len(documents.sources) + len(documents.unreadable)
+    passages = tuple(examination.passages())
     return Result(
+        _passages=passages,
         findings=tuple(findings),
         claims=claims,
-        summary=summarise(files, claims),
+        summary=summarise(files, claims, passages),
         notes=tuple(notes)
         if files
         else ("found no instruction files, such as CLAUDE.md, AGENTS.md or SKILL.md",),

@@ -7,13 +7,13 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from skillcheck.config import Settings, read_named_file
-from skillcheck.encoding import decode
 from skillcheck.engine.examination import Key, key_of
 from skillcheck.engine.request import Request
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
-from skillcheck.files import write_atomically
+from skillcheck.plumbing.encoding import decode
+from skillcheck.plumbing.files import write_atomically
+from skillcheck.settings import Settings, read_named_file
 
 DEFAULT_NAME = "skillcheck-baseline.json"
 FORMAT = "skillcheck-baseline"

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skillcheck import globs, limits
-from skillcheck.encoding import decode
+from skillcheck import limits
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.inquiry.places import link_path
@@ -18,7 +17,9 @@ from skillcheck.instructions.claims import LinkClaim
 from skillcheck.instructions.discovery import MARKDOWN, discover, matching
 from skillcheck.model import Source
 from skillcheck.packs import Packs
-from skillcheck.snapshot import Snapshot, WorkTree, walk
+from skillcheck.plumbing import globs
+from skillcheck.plumbing.encoding import decode
+from skillcheck.repository.snapshot import Snapshot, WorkTree, walk
 
 if TYPE_CHECKING:
     from skillcheck.instructions.extract.reading import Reading

@@ -17,8 +17,17 @@ from skillcheck.engine.workspace import Workspace
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.places import NOT_GIVEN
 from skillcheck.instructions.claims import Claim
-from skillcheck.model import CheckedClaim, Evidence, Finding, Fix, Position, Severity
-from skillcheck.phrases import plural, short
+from skillcheck.model import (
+    Anchor,
+    CheckedClaim,
+    Evidence,
+    Finding,
+    Fix,
+    Passage,
+    Position,
+    Severity,
+)
+from skillcheck.plumbing.phrases import plural, short
 
 Key = tuple[str, str, str]
 
@@ -108,7 +117,14 @@ class Examination:
         for entry in sorted(self.judged, key=lambda entry: entry.document.path):
             if entry.claim is not None:
                 line, column = entry.document.position(entry.start)
+                end_line, end_column = entry.document.position(entry.end)
+                places = (e for e in entry.outcome.evidence if e.file)
+                anchors = (Anchor(e.file or "", e.line, e.line, root=e.root) for e in places)
                 yield CheckedClaim(
+                    end_line=end_line,
+                    end_column=end_column,
+                    depth="name" if entry.rule.startswith("missing") else "statement",
+                    _anchor=next(anchors, None),
                     rule=entry.rule,
                     file=entry.document.path,
                     line=line,
@@ -118,6 +134,14 @@ class Examination:
                     reason=entry.outcome.text,
                     evidence=entry.outcome.evidence,
                 )
+
+    def passages(self) -> Iterator[Passage]:
+        for path, reading in sorted(self.documents.readings.items()):
+            position = reading.document.position
+            for block in reading.document.blocks:
+                if block.kind in ("paragraph", "row", "fence"):
+                    line, end_line = position(block.start)[0], position(block.end)[0]
+                    yield Passage(file=path, line=line, end_line=end_line, text=block.text)
 
     def notes(self) -> Iterator[str]:
         """What could not be checked, each said once."""
@@ -191,6 +215,7 @@ def _finding(entries: list[Judged]) -> Finding:
         message=outcome.text,
         also=tuple(Position(*document.position(start)) for start in others),
         evidence=outcome.evidence,
+        cause=next((e.commit for e in outcome.evidence if e.commit), outcome.text),
         fix=Fix(all(edit.safe for edit in own), replacement) if own else None,
         _edits=tuple(edit for entry in entries for edit in entry.outcome.edits),
     )

@@ -12,7 +12,7 @@ from skillcheck.inquiry.outcome import Proof, refuted, unknown
 from skillcheck.instructions.directives import Directive, read_directives
 from skillcheck.instructions.document import Document
 from skillcheck.model import Evidence
-from skillcheck.phrases import did_you_mean
+from skillcheck.plumbing.phrases import did_you_mean
 
 _HIDING = ("ignore", "off")
 _VERBS = (*_HIDING, "on", "as-of")

@@ -24,7 +24,7 @@ from skillcheck.instructions.claims import (
     Stance,
 )
 from skillcheck.instructions.document import Document
-from skillcheck.phrases import listed, short
+from skillcheck.plumbing.phrases import listed, short
 
 if TYPE_CHECKING:
     from skillcheck.checks import Judge

@@ -10,8 +10,8 @@ from skillcheck.errors import GitError, Unreadable
 from skillcheck.inquiry.outcome import changed
 from skillcheck.instructions.claims import Claim
 from skillcheck.model import Evidence, Finding
-from skillcheck.phrases import short
-from skillcheck.snapshot import commit_snapshot
+from skillcheck.plumbing.phrases import short
+from skillcheck.repository.snapshot import commit_snapshot
 
 
 def new_findings(now: Examination, findings: list[Finding], base: str) -> list[Finding]:

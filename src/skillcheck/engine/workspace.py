@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillcheck.checks import RULES
-from skillcheck.config import Settings, load_settings, require_rules
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError
-from skillcheck.git import Repository
 from skillcheck.model import FAILING
 from skillcheck.packs import Packs, load_packs
-from skillcheck.snapshot import Snapshot, commit_snapshot, open_snapshot, require_commit
+from skillcheck.repository.git import Repository
+from skillcheck.repository.snapshot import Snapshot, commit_snapshot, open_snapshot, require_commit
+from skillcheck.settings import Settings, load_settings, require_rules
 
 
 @dataclass

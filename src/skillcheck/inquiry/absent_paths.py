@@ -6,7 +6,6 @@ import posixpath
 import re
 from dataclasses import replace
 
-from skillcheck import globs
 from skillcheck.codebase.history import Departure
 from skillcheck.codebase.paths import parents
 from skillcheck.codebase.tree import Tree
@@ -16,7 +15,8 @@ from skillcheck.inquiry.places import NOT_GIVEN, Place, places
 from skillcheck.instructions.claims import PathClaim, Stance
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Edit
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing import globs
+from skillcheck.plumbing.phrases import closest, listed
 
 UNPLACED = "not in this tree, and nothing shows that it should be"
 

@@ -14,7 +14,7 @@ from skillcheck.errors import GitError, Unreadable
 from skillcheck.instructions.claims import Claim
 from skillcheck.instructions.document import Block, Document, Section
 from skillcheck.packs import Packs
-from skillcheck.snapshot import commit_snapshot
+from skillcheck.repository.snapshot import commit_snapshot
 
 C = TypeVar("C", bound=Claim)
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from textwrap import shorten
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.claims import Token
 from skillcheck.model import Edit, Evidence, Severity, Verdict
-from skillcheck.phrases import short
+from skillcheck.plumbing.phrases import short
 
 
 class Proof(Enum):

@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from skillcheck import globs
 from skillcheck.codebase.paths import parents
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
@@ -15,6 +14,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.instructions.claims import PathClaim
 from skillcheck.instructions.document import Block, Document
 from skillcheck.instructions.shapes import ROOT_VARIABLE
+from skillcheck.plumbing import globs
 
 NOT_GIVEN = "root not given: "
 

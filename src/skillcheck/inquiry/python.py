@@ -14,7 +14,7 @@ from skillcheck.inquiry.outcome import changed, seen
 from skillcheck.instructions.claims import Claim, DottedClaim
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Evidence
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 
 def resolve(inquiry: Inquiry, claim: DottedClaim) -> tuple[Tree, Lookup]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from skillcheck import globs
 from skillcheck.packs import Packs
-from skillcheck.snapshot import Snapshot
+from skillcheck.plumbing import globs
+from skillcheck.repository.snapshot import Snapshot
 
 MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from skillcheck.model import Evidence, Finding, Result
-from skillcheck.phrases import plural
+from skillcheck.plumbing.phrases import plural
 
 # Control characters, the marks that reorder text, and bytes that were no character at all.
 _UNPRINTABLE = re.compile(

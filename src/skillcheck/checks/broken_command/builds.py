@@ -16,7 +16,7 @@ from skillcheck.inquiry.places import places
 from skillcheck.inquiry.python import lost_from
 from skillcheck.instructions.claims import CommandClaim, Token
 from skillcheck.instructions.shapes import is_stand_in
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 _WORD = re.compile(r"[A-Za-z][\w:-]*")
 _MOST_FILES = 50

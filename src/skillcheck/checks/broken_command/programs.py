@@ -17,7 +17,7 @@ from skillcheck.inquiry.python import explain_missing, label, lost_from
 from skillcheck.instructions.claims import CommandClaim, Token
 from skillcheck.instructions.extract.shell_examples import script_of
 from skillcheck.instructions.shapes import is_stand_in
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 _OPTION = re.compile(r"(--[A-Za-z][\w-]*)(?:=(.*))?", re.DOTALL)
 _PLAIN = re.compile(r"[a-z0-9][\w.-]*")

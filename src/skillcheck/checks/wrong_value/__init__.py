@@ -29,7 +29,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.defaults import Default, defaults_of
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
 from skillcheck.instructions.claims import ConstantClaim, DefaultClaim, SetClaim, SettingClaim
-from skillcheck.phrases import listed
+from skillcheck.plumbing.phrases import listed
 
 _COMPUTED = "the code gives no literal to compare with"
 

@@ -12,7 +12,7 @@ from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.outcome import Outcome, Proof, refuted, seen, unknown, verified
 from skillcheck.inquiry.places import skill_folder
 from skillcheck.instructions.claims import SettingClaim
-from skillcheck.phrases import listed
+from skillcheck.plumbing.phrases import listed
 
 
 def setting(claim: SettingClaim, inquiry: Inquiry) -> Iterator[Outcome]:

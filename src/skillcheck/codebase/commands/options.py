@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from skillcheck.codebase.python.modules import Open
 from skillcheck.codebase.python.scopes import Module, Symbol
 from skillcheck.codebase.source import SourceFile
-from skillcheck.syntax import Parsed, descendants, first_line
+from skillcheck.plumbing.syntax import Parsed, descendants, first_line
 
 if TYPE_CHECKING:
     from tree_sitter import Node

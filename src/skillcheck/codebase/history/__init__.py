@@ -12,9 +12,9 @@ from skillcheck.codebase.history.lines import LineMap
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.words import words_in
-from skillcheck.encoding import source_bytes
 from skillcheck.errors import Unreadable
-from skillcheck.git import FileChange, Repository
+from skillcheck.plumbing.encoding import source_bytes
+from skillcheck.repository.git import FileChange, Repository
 
 if TYPE_CHECKING:
     from skillcheck.codebase.tree import Tree

@@ -6,8 +6,8 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck.codebase.history.lines import LineMap
-from skillcheck.encoding import decode
-from skillcheck.git import BlamedLine
+from skillcheck.plumbing.encoding import decode
+from skillcheck.repository.git import BlamedLine
 
 if TYPE_CHECKING:
     from skillcheck.codebase.history import History

@@ -15,7 +15,7 @@ from skillcheck.codebase.languages.base import (
     is_plainly_c,
     line_at,
 )
-from skillcheck.syntax import Parsed, ancestors, first_line, last_line, recently_parsed
+from skillcheck.plumbing.syntax import Parsed, ancestors, first_line, last_line, recently_parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node

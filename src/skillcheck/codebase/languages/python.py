@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from skillcheck.codebase.languages.base import Condition, Definition, Kind, Span
-from skillcheck.syntax import Parsed, ancestors, first_line, last_line, recently_parsed
+from skillcheck.plumbing.syntax import Parsed, ancestors, first_line, last_line, recently_parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck.codebase.source import SourceFile
-from skillcheck.syntax import Parsed, descendants, first_line, recently_parsed
+from skillcheck.plumbing.syntax import Parsed, descendants, first_line, recently_parsed
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skillcheck.codebase.python.modules import Missing, Modules, Open
 from skillcheck.codebase.python.scopes import Imported, Symbol
-from skillcheck.syntax import descendants, first_line
+from skillcheck.plumbing.syntax import descendants, first_line
 
 
 class Parameter(NamedTuple):

@@ -17,7 +17,7 @@ from skillcheck.inquiry.names.verdict import (
 from skillcheck.inquiry.outcome import Proof, refuted, seen
 from skillcheck.instructions.claims import NameClaim
 from skillcheck.model import Edit, Evidence
-from skillcheck.phrases import closest, listed
+from skillcheck.plumbing.phrases import closest, listed
 
 _IMPORTED = re.compile(rb"\n[ \t]*(?:import|from) (\w*)(?:\.[\w.]*| import [\w, ]*)?$")
 _LACKS = {"symbol": "is not defined", "macro": "is not defined", "variable": "is read nowhere"}

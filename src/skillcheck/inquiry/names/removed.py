@@ -17,7 +17,7 @@ from skillcheck.inquiry.names.verdict import (
 from skillcheck.inquiry.outcome import Proof, changed, refuted, unknown
 from skillcheck.instructions.claims import Claim, NameClaim, Stance
 from skillcheck.model import Edit, Evidence
-from skillcheck.phrases import short
+from skillcheck.plumbing.phrases import short
 
 
 def by_history(inquiry: Inquiry, claim: NameClaim, tree: Tree) -> NameVerdict | None:

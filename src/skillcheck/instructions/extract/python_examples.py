@@ -11,7 +11,7 @@ from skillcheck.instructions.document import Block, Mention
 from skillcheck.instructions.extract.names import add_name
 from skillcheck.instructions.extract.reading import Reading
 from skillcheck.instructions.shapes import is_stand_in
-from skillcheck.syntax import Parsed, descendants
+from skillcheck.plumbing.syntax import Parsed, descendants
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -14,7 +14,7 @@ from skillcheck.instructions.extract.paths import add_path
 from skillcheck.instructions.extract.reading import Reading
 from skillcheck.instructions.shapes import has_file_type, path_shape
 from skillcheck.instructions.stance import block_stance
-from skillcheck.syntax import Parsed, descendants
+from skillcheck.plumbing.syntax import Parsed, descendants
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -16,8 +16,8 @@ from threading import Lock, Thread
 from typing import Any, NamedTuple
 
 from skillcheck import limits
-from skillcheck.cache import Cache
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
+from skillcheck.repository.cache import Cache
 
 _SETTINGS = (
     "core.fsmonitor=false",

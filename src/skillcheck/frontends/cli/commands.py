@@ -10,15 +10,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillcheck import checks, fix, report
-from skillcheck.cli.console import complain, emit, is_terminal, progress, wants_colour
-from skillcheck.config import require_rules
 from skillcheck.engine import run
 from skillcheck.engine.request import Request
 from skillcheck.engine.workspace import inside
 from skillcheck.errors import SkillcheckError
+from skillcheck.frontends.cli.console import complain, emit, is_terminal, progress, wants_colour
 from skillcheck.model import CheckedClaim, Result, summarise
-from skillcheck.phrases import plural
+from skillcheck.plumbing.phrases import plural
 from skillcheck.report.wording import printable
+from skillcheck.settings import require_rules
 
 
 def _request(arguments: Namespace) -> Request:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skillcheck.encoding import source_bytes
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.model import FAILING, FailOn
 from skillcheck.packs import parse_toml
-from skillcheck.phrases import did_you_mean
-from skillcheck.snapshot import Snapshot
+from skillcheck.plumbing.encoding import source_bytes
+from skillcheck.plumbing.phrases import did_you_mean
+from skillcheck.repository.snapshot import Snapshot
 
 FILES = ("skillcheck.toml", "pyproject.toml")
 PLATFORMS = ("rocm", "cuda")

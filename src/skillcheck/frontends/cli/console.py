@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from skillcheck.errors import SkillcheckError
-from skillcheck.files import write_atomically
+from skillcheck.plumbing.files import write_atomically
 from skillcheck.report.wording import printable
 
 _PATIENCE_SECONDS = 1.0

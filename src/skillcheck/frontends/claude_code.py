@@ -7,14 +7,14 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from skillcheck.cli.console import emit
 from skillcheck.engine import run
 from skillcheck.engine.request import Request
 from skillcheck.engine.workspace import inside
 from skillcheck.errors import SkillcheckError
-from skillcheck.git import Repository
+from skillcheck.frontends.cli.console import emit
 from skillcheck.model import FAILING, Finding
 from skillcheck.report.wording import explanation, printable
+from skillcheck.repository.git import Repository
 
 # Claude Code cuts a hook's output at 10,000 characters.
 _LONGEST = 9_000

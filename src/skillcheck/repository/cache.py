@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillcheck.errors import SkillcheckError
-from skillcheck.files import write_atomically
+from skillcheck.plumbing.files import write_atomically
 from skillcheck.version import __version__
 
 # A run that spent less than this on history is not worth a file.

@@ -12,12 +12,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillcheck import fix, report
-from skillcheck.cli import guarded
-from skillcheck.cli.arguments import build_parser
-from skillcheck.cli.commands import plan_repair, verify_request
-from skillcheck.cli.console import emit
 from skillcheck.engine import run
 from skillcheck.errors import SkillcheckError
+from skillcheck.frontends.cli import guarded
+from skillcheck.frontends.cli.arguments import build_parser
+from skillcheck.frontends.cli.commands import plan_repair, verify_request
+from skillcheck.frontends.cli.console import emit
 from skillcheck.report.github import escape
 from skillcheck.report.wording import printable
 

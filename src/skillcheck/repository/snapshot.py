@@ -12,7 +12,7 @@ from pathlib import Path
 
 from skillcheck import limits
 from skillcheck.errors import SkillcheckError, Unreadable
-from skillcheck.git import FileChange, Repository, too_large
+from skillcheck.repository.git import FileChange, Repository, too_large
 
 _SYMLINK = "120000"
 _SUBMODULE = "160000"

@@ -8,9 +8,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from skillcheck.cli.arguments import build_parser
-from skillcheck.cli.console import complain
 from skillcheck.errors import SkillcheckError
+from skillcheck.frontends.cli.arguments import build_parser
+from skillcheck.frontends.cli.console import complain
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
@@ -32,14 +32,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(words: list[str]) -> int:
     arguments = build_parser().parse_args(words)
-    from skillcheck.cli import commands
+    from skillcheck.frontends.cli import commands
 
     handlers = {"verify": commands.verify, "claims": commands.claims, "explain": commands.explain}
     return handlers[arguments.command](arguments)
 
 
 def _hook(words: list[str]) -> int:
-    from skillcheck.cli import claude_code
+    from skillcheck.frontends import claude_code
 
     if words != ["claude-code"]:
         raise SkillcheckError("usage: skillcheck hook claude-code")

@@ -1,0 +1,34 @@
+"""The languages and formats. Each is one module here, and one row of `_PROVIDERS`.
+
+A provider has `outline(source: bytes) -> Fact`, which raises Unreadable past a limit. It is
+imported only when a file of its kind is parsed.
+"""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from importlib import import_module
+
+from skillcheck.codebase.facts import Fact, file_fact
+
+# A module, and the names of the files that it reads. The first row that fits counts.
+_PROVIDERS: tuple[tuple[str, str], ...] = (
+    # Builds and data.
+    # Code.
+)
+
+
+@lru_cache(maxsize=4096)
+def provider_of(name: str) -> str | None:
+    """The module for a file's base name."""
+    rows = ((module, patterns.split()) for module, patterns in _PROVIDERS)
+    return next((m for m, patterns in rows if any(fnmatchcase(name, p) for p in patterns)), None)
+
+
+def outline(name: str, source: bytes) -> Fact:
+    module = provider_of(name)
+    if module is None:
+        return file_fact(source, [], "its format is not understood")
+    found: Fact = import_module(f"{__name__}.{module}").outline(source)
+    return found

@@ -1,0 +1,1 @@
+"""The ways in: each is a thin layer over a `Session`."""

@@ -1,0 +1,1 @@
+"""Files and commits, through git and nothing else."""
