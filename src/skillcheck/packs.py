@@ -28,11 +28,17 @@ SCHEMA = {
     "agents": ("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "markers"),
+    "wording": (
+        *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
+        *("conditional", "foreign", "example", "hypothetical", "creates", "writes", "planned"),
+        *("planned-labels", "wrong-way", "right-way", "change-logs", "instructs", "stand-ins"),
+        *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
+    ),
     "programs": ("names", "wrappers", "cmake-prefixes"),
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Packs:
     """The union of all packs: each listed entry, with the owner that its group names."""
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import takewhile
 
+from skillcheck.codebase.reads import FOLDER, NAME, Memory
 from skillcheck.plumbing import globs
 
 
@@ -23,72 +25,93 @@ def composed(path: str) -> str:
     return path if path.isascii() else unicodedata.normalize("NFC", path)
 
 
+def stem_key(path: str) -> str:
+    """What a path's existence is recorded under: its base name up to the first dot."""
+    return composed(path.rpartition("/")[2]).lower().lstrip(".").partition(".")[0]
+
+
 class PathIndex:
-    def __init__(self, files: Collection[str], empty_folders: Collection[str] = ()) -> None:
-        self.files = files
+    def __init__(
+        self, files: Collection[str], memory: Memory, empty_folders: Collection[str] = ()
+    ) -> None:
+        self._files = files
+        self._memory = memory
         self._empty_folders = empty_folders
 
     @cached_property
-    def folders(self) -> set[str]:
-        direct = {path.rpartition("/")[0] for path in self.files} | set(self._empty_folders)
+    def _folders(self) -> set[str]:
+        direct = {path.rpartition("/")[0] for path in self._files} | set(self._empty_folders)
         return direct | {above for folder in direct for above in parents(folder)} | {""}
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _sorted(self) -> list[str]:
+        return sorted(self._files)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = defaultdict(list)
-        for path in (*self.files, *sorted(self.folders)):
-            found[composed(path.rpartition("/")[2]).lower()].append(path)
+        for path in (*self._sorted, *sorted(self._folders - {""})):
+            found[stem_key(path)].append(path)
         return found
 
-    def named(self, name: str) -> list[str]:
-        """Files and folders of this base name, in any letter case."""
-        return self._by_name.get(composed(name).lower(), [])
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for path in (*self._sorted, *sorted(self._folders - {""})):
+            folder, _, name = path.rpartition("/")
+            found[folder].append(name)
+        return found
+
+    def is_file(self, path: str) -> bool:
+        self._memory.record(NAME, stem_key(path))
+        return path in self._files
+
+    def is_folder(self, path: str) -> bool:
+        self._memory.record(NAME, stem_key(path))
+        return path in self._folders
+
+    def with_stem(self, stem: str) -> list[str]:
+        """Files and folders of this name with any extension, in any letter case."""
+        self._memory.record(NAME, stem_key(stem))
+        return self._by_stem.get(stem_key(stem), [])
+
+    def by_stem(self, stem: str) -> str | None:
+        """A module or a program is often named without its extension."""
+        names = ((path.rpartition("/")[2], path) for path in self.with_stem(stem))
+        return next((path for name, path in names if f"{name}.".startswith(f"{stem}.")), None)
+
+    def inside(self, folder: str) -> list[str]:
+        """The files under a folder, at any depth."""
+        self._memory.record(FOLDER, folder)
+        if not folder:
+            return self._sorted
+        first, past = (bisect_left(self._sorted, folder + end) for end in "/0")
+        return self._sorted[first:past]
+
+    def children(self, folder: str) -> list[str]:
+        self._memory.record(FOLDER, folder)
+        return self._children.get(folder, [])
+
+    def literal(self, path: str) -> list[str]:
+        if self.is_file(path) or path in self._folders:
+            return [path]
+        others = self.with_stem(path) if not path.isascii() else ()
+        return [other for other in others if composed(other) == composed(path)]
 
     def exact(self, path: str) -> list[str]:
         """What a path or a pattern names, starting from the root."""
         if (found := self.literal(path)) or not globs.is_glob(path):
             return found
-        fixed_folder = re.split(r"[*?\[]", path)[0].rpartition("/")[0]
-        if fixed_folder not in self.folders:
-            return []
-        return globs.select(path, self.files) or sorted(globs.select(path, self.folders))
-
-    def literal(self, path: str) -> list[str]:
-        if path in self.files or path in self.folders:
-            return [path]
-        others = self.named(path.rpartition("/")[2]) if not path.isascii() else ()
-        return [other for other in others if composed(other) == composed(path)]
+        fixed = "/".join(takewhile(lambda part: not globs.is_glob(part), path.split("/")))
+        files = self.inside(fixed)
+        return files and (globs.select(path, files) or sorted(globs.select(path, self._folders)))
 
     def ending_in(self, suffix: str) -> list[str]:
         if globs.is_glob(suffix) and (found := self.exact(f"**/{suffix}")):
             return found
         ending = f"/{composed(suffix)}"
-        candidates = self.named(suffix.rpartition("/")[2])
-        return [path for path in candidates if f"/{composed(path)}".endswith(ending)]
+        return [path for path in self.with_stem(suffix) if f"/{composed(path)}".endswith(ending)]
 
     def in_other_case(self, path: str) -> str | None:
         wanted = composed(path).lower()
-        candidates = self.named(path.rpartition("/")[2])
-        return next((other for other in candidates if composed(other).lower() == wanted), None)
-
-    def inside(self, folder: str) -> list[str]:
-        """The files under a folder, at any depth."""
-        prefix = f"{folder}/" if folder else ""
-        return [path for path in self.files if path.startswith(prefix)]
-
-    @cached_property
-    def _children(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
-        for path in (*self.files, *self.folders - {""}):
-            folder, _, name = path.rpartition("/")
-            found[folder].append(name)
-        return found
-
-    def children(self, folder: str) -> list[str]:
-        return sorted(self._children.get(folder, ()))
-
-    @cached_property
-    def by_stem(self) -> dict[str, str]:
-        """A module or a program is often named without its extension."""
-        paths = (*sorted(self.folders), *self.files)
-        return {path.rpartition("/")[2].partition(".")[0]: path for path in paths}
+        return next((p for p in self.with_stem(path) if composed(p).lower() == wanted), None)

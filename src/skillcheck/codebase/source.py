@@ -1,58 +1,86 @@
-"""One version of one text file: where a name stands in it, and what it does there."""
+"""One version of one text file: where a token stands in it, and what it defines."""
 
 from __future__ import annotations
 
+import json
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha1
 from typing import NamedTuple
 
-from skillcheck.codebase.languages import language_of
-from skillcheck.codebase.languages.base import Definition, Outline, Span, blanked, line_at
+from skillcheck.codebase import providers
+from skillcheck.codebase.facts import Fact, file_fact, from_json
+from skillcheck.codebase.lexing import Region, Span, blanked, lexer_of
+from skillcheck.codebase.words import WORD_BYTES
 from skillcheck.errors import Unreadable
 from skillcheck.plumbing.encoding import readable
-
-WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+from skillcheck.repository.store import Store
 
 _WORD_BYTE = frozenset(WORD_BYTES)
+_HYPHENATED_BYTE = _WORD_BYTE | {ord("-")}
 _LINE_WINDOW = 160
 _QUICK_LOOKS = 40
+_QUOTES = (b'"', b"'")
 _ENV_CALL = re.compile(rb"(?i)env\w*(?:\.get|\.pop|::var\w*)?\s*[(\[]\s*[\"']$|env\.$|ENV\{$")
 _ENV_TEST = re.compile(rb"[\"']\s+(?:not )?in (?:os\.)?environ")
 
 
 class SourceFile:
-    def __init__(self, path: str, data: bytes) -> None:
+    """`unparsed` says why its outline is empty, if that is for a limit."""
+
+    def __init__(self, path: str, data: bytes, store: Store | None = None) -> None:
         self.path = path
         self.data = data
-        self.language = language_of(path)
         self.unparsed: str | None = None
+        self._store = store
+        self._lexer = lexer_of(path)
         self._questions = 0
-        self._comments: list[Span] = []
-        self._unread_comments = self.language.comments(data)
+        self._spans: list[Span] = []
+        self._unread_spans = self._lexer.spans(data)
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
     @cached_property
-    def outline(self) -> Outline:
-        return self.language.outline(self.data)
+    def outline(self) -> Fact:
+        """What the file's provider says of it."""
+        provider = providers.provider_of(self.name)
+        try:
+            if self._store is None or provider is None:
+                return providers.outline(self.name, self.data)
+            key = f"outline {provider} {sha1(self.data, usedforsecurity=False).hexdigest()}"
+            if stored := self._store.get(key):
+                return from_json(json.loads(stored))
+            found = providers.outline(self.name, self.data)
+            self._store.put(key, json.dumps(found, separators=(",", ":")).encode())
+            return found
+        except (Unreadable, RecursionError) as error:
+            self.unparsed = str(error) if isinstance(error, Unreadable) else "it is nested deeply"
+            return file_fact(self.data, [], f"it was not parsed: {self.unparsed}")
 
     @cached_property
-    def digest(self) -> str:
-        return sha1(self.data, usedforsecurity=False).hexdigest()
+    def text(self) -> str:
+        return readable(self.data)
 
     @cached_property
     def lines(self) -> list[str]:
-        return readable(self.data).removesuffix("\n").split("\n") if self.data else []
+        return self.text.removesuffix("\n").split("\n") if self.data else []
 
     @cached_property
     def code(self) -> bytes:
         """The file with its comments and docstrings blanked."""
-        return blanked(self.data, self.language.comments(self.data))
+        return blanked(self.data, (s for s in self._lexer.spans(self.data) if s[2] == "comment"))
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer(b"\n", self.data))]
+        starts = [0]
+        for line in self.data.split(b"\n")[:-1]:
+            starts.append(starts[-1] + len(line) + 1)
+        return starts
 
     def offset_of(self, line: int) -> int:
         """Where a line's text starts, after its indentation."""
@@ -61,42 +89,72 @@ class SourceFile:
         return start + len(head) - len(head.lstrip(b" \t"))
 
     def line_at(self, offset: int) -> int:
-        return line_at(self.data, offset)
+        return self.data.count(b"\n", 0, offset) + 1
 
-    def is_comment(self, offset: int) -> bool:
-        # Comments are lexed only as far as the questions reach, and only if there are many.
-        if not self._comments or self._comments[-1][1] <= offset:
+    def region(self, offset: int) -> Region:
+        # The file is lexed only as far as the questions reach, and only if there are many.
+        if not self._spans or self._spans[-1][1] <= offset:
             self._questions += 1
-            if self._questions < _QUICK_LOOKS and self.language.is_plainly_code(self.data, offset):
-                return False
-            for span in self._unread_comments:
-                self._comments.append(span)
+            if self._questions < _QUICK_LOOKS and self._lexer.is_plain(self.data, offset):
+                return "code"
+            for span in self._unread_spans:
+                self._spans.append(span)
                 if span[1] > offset:
                     break
-        index = bisect_right(self._comments, (offset + 1, 0)) - 1
-        return index >= 0 and offset < self._comments[index][1]
+        index = bisect_right(self._spans, (offset + 1,)) - 1
+        return self._spans[index][2] if index >= 0 and offset < self._spans[index][1] else "code"
 
-    def mentions(self, name: str) -> Iterator[Occurrence]:
-        """Each place where the name stands as a whole word, comments included."""
-        word, data = name.encode("utf-8", "replace"), self.data
+    def is_comment(self, offset: int) -> bool:
+        return self.region(offset) == "comment"
+
+    def mentions(self, token: str) -> Iterator[Occurrence]:
+        """Each place where a token stands whole, comments included."""
+        word, data = token.encode("utf-8", "replace"), self.data
+        joins = _HYPHENATED_BYTE if b"-" in word else _WORD_BYTE
         at = data.find(word) if word else -1
         while at >= 0:
             end = at + len(word)
-            starts = at == 0 or data[at - 1] not in _WORD_BYTE or data[at - 2 : at] == b"-D"
-            if starts and (end == len(data) or data[end] not in _WORD_BYTE):
+            starts = at == 0 or data[at - 1] not in joins or word[0] not in joins
+            ends = end == len(data) or data[end] not in joins or word[-1] not in joins
+            if ends and (starts or data[at - 2 : at] == b"-D"):
                 yield Occurrence(self, at, end)
             at = data.find(word, end)
 
-    def uses(self, name: str) -> Iterator[Occurrence]:
-        """Each place where the name stands in code."""
-        return (found for found in self.mentions(name) if not self.is_comment(found.offset))
+    def uses(self, token: str) -> Iterator[Occurrence]:
+        """Each place where a token stands outside comments and docstrings."""
+        return (found for found in self.mentions(token) if not self.is_comment(found.offset))
 
-    def has(self, name: str) -> bool:
-        return next(self.uses(name), None) is not None
+    def has(self, token: str) -> bool:
+        return next(self.uses(token), None) is not None
 
-    def definitions(self, name: str) -> Iterator[Definition]:
-        found = (mention.definition() for mention in self.mentions(name))
-        return (definition for definition in found if definition)
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = defaultdict(list)
+        for fact, owner in self.outline.walk():
+            if fact.kind != "import" and "extension" not in fact.traits:
+                found[fact.name].append(Definition(self, fact, owner))
+        return found
+
+    def definitions(self, name: str) -> list[Definition]:
+        """At any depth, parameters too. The file is parsed only if a line looks like one."""
+        may_define = self._lexer.may_define
+        is_likely = any(may_define(*found.rest_of_line) for found in self.mentions(name))
+        return self._by_name.get(name, []) if is_likely else []
+
+    def definition_around(self, line: int) -> Definition | None:
+        """The innermost function or class that holds a line."""
+        around = (
+            Definition(self, fact, owner)
+            for fact, owner in self.outline.walk()
+            if fact.kind in ("function", "class") and fact.line <= line <= fact.end_line
+        )
+        return max(around, key=lambda found: found.fact.line, default=None)
+
+
+class Definition(NamedTuple):
+    file: SourceFile
+    fact: Fact
+    owner: Fact
 
 
 class Occurrence(NamedTuple):
@@ -116,16 +174,31 @@ class Occurrence(NamedTuple):
     def after(self) -> bytes:
         return self.file.data[self.end : self.end + _LINE_WINDOW]
 
-    def definition(self) -> Definition | None:
-        file = self.file
-        around = self.before.rpartition(b"\n")[2], self.after.partition(b"\n")[0]
-        if file.unparsed or not file.language.may_define(*around) or file.is_comment(self.offset):
-            return None
-        try:
-            return file.outline.definition_at(self.offset)
-        except Unreadable as error:
-            file.unparsed = str(error)
-            return None
+    @property
+    def rest_of_line(self) -> tuple[bytes, bytes]:
+        return self.before.rpartition(b"\n")[2], self.after.partition(b"\n")[0]
+
+    @property
+    def is_quoted(self) -> bool:
+        """Whether the token is a whole string."""
+        quote = self.file.data[self.offset - 1 : self.offset]
+        return quote in _QUOTES and self.file.data[self.end : self.end + 1] == quote
+
+    @property
+    def is_macro_head(self) -> bool:
+        return self.rest_of_line[0].replace(b" ", b"").strip() == b"#define"
+
+    @property
+    def is_held_in_constant(self) -> bool:
+        """As in `VARIABLE = "ACME_DEBUG"`, which some other line then reads."""
+        return self.is_quoted and self.before[-4:-1] == b" = " and self.before[-5:-4].isupper()
+
+    @property
+    def is_looked_up(self) -> bool:
+        """Whether the token is a string that a call or a subscript is given first."""
+        lead = self.before[:-1].rstrip()
+        is_applied = lead[-2:-1].isalnum() or lead[-2:-1] in (b"_", b"]", b")", b">", b"!")
+        return self.is_quoted and is_applied and lead[-1:] in (b"(", b"[")
 
     def reads_environment(self) -> bool:
         """Whether the name is read as an environment variable here, and not set or listed."""
@@ -135,6 +208,9 @@ class Occurrence(NamedTuple):
             if not assigned.isupper():  # templates and TableGen write $name too
                 return False
             return after.startswith((b":-", b":=", b":?", b"-")) or assigned not in self.file.data
-        if re.match(rb"[\"']\]\s*=[^=]", after) or b"setenv" in before[-12:].lower():
+        if not before.endswith((*_QUOTES, b".", b"{")):
+            return False
+        is_assigned = after[1:5] == b"] = "
+        if is_assigned or any(verb in before[-12:].lower() for verb in (b"setenv", b"delenv")):
             return False
         return bool(_ENV_CALL.search(before[-80:]) or _ENV_TEST.match(after))

@@ -1,29 +1,49 @@
-"""A snapshot with every view of it that the checks use. Each is built on first use."""
+"""A snapshot as the checks see it: its paths, its files and its words. Every read is recorded."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from skillcheck import limits
-from skillcheck.codebase.absences import Absences
-from skillcheck.codebase.history import History
-from skillcheck.codebase.languages.base import Definition
-from skillcheck.codebase.namespaces import Namespaces
 from skillcheck.codebase.paths import PathIndex
-from skillcheck.codebase.project import Project
-from skillcheck.codebase.python.modules import Modules
-from skillcheck.codebase.source import Occurrence, SourceFile
-from skillcheck.codebase.words import WordIndex
+from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORD, Memory, remembered
+from skillcheck.codebase.source import Definition, Occurrence, SourceFile
+from skillcheck.codebase.words import WordIndex, packed, words_in, words_of_text
 from skillcheck.errors import Unreadable
 from skillcheck.packs import Packs
-from skillcheck.plumbing.encoding import readable, source_bytes
+from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
-_DIRECT_SEARCHES = 12
-_KEPT_BYTES = 96 << 20
+_KEPT_BYTES = 64 << 20
 # A baseline or a saved report quotes false names, and must not vouch for them.
-_OWN_OUTPUT = (b'"skillcheck-baseline"', b'"name": "skillcheck"', b'"version": 1,\n  "findings"')
+_OWN_OUTPUT = (
+    *(b'"skillcheck-baseline"', b'"skillcheck-reviews"'),
+    *(b'"name": "skillcheck"', b'"version": 1,\n  "findings"'),
+)
+
+
+class Shelf:
+    """What outlives a run: files by their content's id, and each tree's latest word index."""
+
+    def __init__(self) -> None:
+        self.files: dict[tuple[str, str], SourceFile] = {}
+        self.indexes: dict[str | None, tuple[dict[str, str], WordIndex]] = {}
+        self._bytes = 0
+
+    def keep(self, content: str, file: SourceFile) -> None:
+        self._bytes += len(file.data) + 1000
+        if self._bytes > _KEPT_BYTES:
+            self.files.clear()
+            self._bytes = 0
+        self.files[file.path, content] = file
+
+
+def is_test(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    words = name.replace(".", "_").replace("-", "_").split("_")
+    is_in_tests = any(f.strip("_").endswith(("test", "tests", "testdata")) for f in folders)
+    return is_in_tests or not {"test", "tests", "conftest"}.isdisjoint(words) or ".spec." in name
 
 
 class Tree:
@@ -33,60 +53,49 @@ class Tree:
         self,
         snapshot: Snapshot,
         packs: Packs,
-        expected: frozenset[bytes] = frozenset(),
-        documents: frozenset[str] = frozenset(),
+        memory: Memory,
+        shelf: Shelf,
+        documents: Collection[str] = (),
         name: str | None = None,
     ) -> None:
         self.snapshot = snapshot
         self.packs = packs
-        self.expected = expected
+        self.memory = memory
+        self.shelf = shelf
         self.documents = documents
         self.name = name
-        self.expects_few_questions = False
-        self.paths = PathIndex(snapshot.files, snapshot.submodules)
-        self.absences = Absences(self)
-        self.history = History(self)
-        self.modules = Modules(self)
-        self.namespaces = Namespaces(self)
-        self.project = Project(self)
+        self.paths = PathIndex(snapshot.files, memory, snapshot.submodules)
         self.unreadable: dict[str, str] = {}
-        self._files: dict[str, SourceFile] = {}
-        self._kept_bytes = 0
+        # The words that are about to be asked for, so that one pass answers for all.
+        self.expected: set[bytes] = set()
 
     def file(self, path: str) -> SourceFile:
-        """An absent or binary file is empty. So is an unreadable one, which is also recorded."""
-        if path not in self._files:
-            if self._kept_bytes > _KEPT_BYTES:
-                self._files.clear()
-                self._kept_bytes = 0
-            self._files[path] = SourceFile(path, self._read(path))
-            self._kept_bytes += len(self._files[path].data)
-        return self._files[path]
+        """An absent or binary file is empty. So is an unreadable one, which is also noted."""
+        self.memory.record(FILE, path)
+        if path in self.snapshot.symlinks:
+            real = self.snapshot.real_path(path)
+            return SourceFile(path, self.file(real).data if real else b"", self.snapshot.store)
+        content = self.snapshot.contents.get(path)
+        file = self.shelf.files.get((path, content or ""))
+        if file is None:
+            file = SourceFile(path, self._read(path) if content else b"", self.snapshot.store)
+            if content and path not in self.unreadable:
+                self.shelf.keep(content, file)
+        return file
 
     def _read(self, path: str) -> bytes:
-        if path not in self.snapshot.files:
-            return b""
         try:
-            real = self.snapshot.real_path(path) if path in self.snapshot.symlinks else path
-            data = self.snapshot.read_quickly(real) if real in self.snapshot.files and real else b""
+            data = self.snapshot.read_quickly(path)
         except Unreadable as error:
             self.unreadable[path] = str(error)
+            if self.is_code(path):
+                self.memory.record(UNSTEADY)
             return b""
         is_report = path.endswith((".json", ".sarif")) and any(m in data[:400] for m in _OWN_OUTPUT)
         return b"" if is_report else source_bytes(data) or b""
 
-    def _searched(self, path: str) -> bytes:
-        """Of a table or a recording, the opening is enough: the rest repeats its names."""
-        data = self.file(path).data
-        is_table = path.endswith((".csv", ".tsv", ".jsonl"))
-        return (
-            data
-            if self.is_code(path)
-            else data[: limits.SEARCHED_TABLE_BYTES if is_table else limits.SEARCHED_DATA_BYTES]
-        )
-
     def text(self, path: str) -> str:
-        return readable(self.file(path).data)
+        return self.file(path).text
 
     def is_code(self, path: str) -> bool:
         return path.rpartition(".")[2] in self.packs["files.code"]
@@ -100,46 +109,94 @@ class Tree:
             return False
         return path not in self.snapshot.untracked or self.is_code(path)
 
+    def searched_bytes(self, path: str) -> int:
+        """Of a table or a recording, the opening is enough: the rest repeats its names."""
+        if self.is_code(path):
+            return limits.SEARCHED_BYTES
+        is_table = path.endswith((".csv", ".tsv", ".jsonl"))
+        return limits.SEARCHED_TABLE_BYTES if is_table else limits.SEARCHED_DATA_BYTES
+
+    def vocabulary_key(self, path: str, content: str) -> str:
+        return f"words {path.rpartition('.')[2][-8:]} {content}"
+
+    def vocabularies(self, paths: Sequence[str]) -> list[bytes]:
+        store, contents = self.snapshot.store, self.snapshot.contents
+        keys = [self.vocabulary_key(path, contents[path]) for path in paths]
+        stored = store.get_many(keys)
+        for path, key in zip(paths, keys, strict=True):
+            if key not in stored:
+                stored[key] = packed(set(words_in(self._read(path)[: self.searched_bytes(path)])))
+                if path not in self.unreadable:
+                    store.put(key, stored[key])
+        return [stored[key] for key in keys]
+
     @cached_property
-    def words(self) -> WordIndex:
-        paths = [path for path in self.snapshot.files if self.is_evidence(path)]
-        paths.sort(key=lambda path: (not self.is_code(path), "test" in path))
-        return WordIndex(
-            paths, self._searched, self.expected, _DIRECT_SEARCHES * self.expects_few_questions
-        )
+    def _index(self) -> WordIndex:
+        evidence = {p: content for p, content in self.snapshot.contents.items() if self.is_evidence(p)}
+        earlier, index = self.shelf.indexes.get(self.name, (None, None))
+        if index is None or earlier != evidence:
+            paths = sorted(evidence, key=lambda p: (not self.is_code(p), "test" in p, p))
+            index = WordIndex(paths, self.vocabularies(paths))
+            if not self.unreadable:
+                self.shelf.indexes[self.name] = evidence, index
+        return index
 
-    def unsearched_source(self) -> str | None:
-        """A source file that could not be read, which leaves any name's absence unproved."""
-        return next((path for path in self.unreadable if self.is_code(path)), None)
+    def vocabulary(self, path: str) -> bytes:
+        """The packed words of a file that counts as evidence. The caller records what it seeks."""
+        return self._index.vocabulary(path)
 
-    def skipped(self) -> dict[str, str]:
-        """Source files that were not read or not parsed, each with the reason."""
-        unparsed = {path: file.unparsed for path, file in self._files.items() if file.unparsed}
-        return unparsed | {path: why for path, why in self.unreadable.items() if self.is_code(path)}
+    def paths_with(self, *tokens: str) -> list[str]:
+        """The files that hold all words of these tokens, if only in comments. Sources come first."""
+        words = words_of_text(" ".join(tokens))
+        for word in words:
+            self.memory.record(WORD, word.decode())
+        if self.expected:
+            self._index.expect(self.expected)
+            self.expected = set()
+        return self._index.files_with(words)
 
-    def mentions(self, name: str) -> Iterator[Occurrence]:
-        return (found for file in self.files_with(name) for found in file.mentions(name))
+    @remembered
+    def words_starting(self, prefix: str) -> list[str]:
+        self.memory.record(PREFIX, prefix)
+        return self._index.starting_with(prefix)
 
-    def files_with(self, name: str) -> Iterator[SourceFile]:
-        """The files that hold a name, if only in a comment or as part of a longer one."""
-        word = name.encode("utf-8", "replace")
-        return (
-            self.file(path) for path in self.words.candidates(name) if word in self._searched(path)
-        )
+    @remembered
+    def words_ending(self, suffix: str) -> list[str]:
+        self.memory.record(SUFFIX, suffix)
+        return self._index.ending_with(suffix)
 
-    def uses(self, name: str) -> Iterator[Occurrence]:
-        """Each place where a name stands in code, outside comments and docstrings."""
-        return (found for found in self.mentions(name) if not found.file.is_comment(found.offset))
+    def files_with(self, *tokens: str) -> Iterator[SourceFile]:
+        return map(self.file, self.paths_with(*tokens))
 
-    def has(self, name: str) -> bool:
-        return next(self.uses(name), None) is not None
+    def mentions(self, token: str) -> Iterator[Occurrence]:
+        return (found for file in self.files_with(token) for found in file.mentions(token))
 
-    def definitions(self, name: str) -> Iterator[tuple[SourceFile, Definition]]:
-        """Where a name is defined, leaving out local variables."""
-        for mention in self.mentions(name):
-            definition = mention.definition()
-            if definition and (definition.scope != "()" or definition.kind != "variable"):
-                yield mention.file, definition
+    def uses(self, token: str) -> Iterator[Occurrence]:
+        """Each place where a token stands outside comments and docstrings."""
+        return (found for file in self.files_with(token) for found in file.uses(token))
+
+    @remembered
+    def has(self, token: str) -> bool:
+        return next(self.uses(token), None) is not None
+
+    def definitions(self, name: str) -> Iterator[Definition]:
+        """Each file is parsed as the iteration reaches it, so stop early where you can."""
+        return (found for file in self.files_with(name) for found in file.definitions(name))
 
     def environment_reads(self, name: str) -> Iterator[Occurrence]:
         return (use for use in self.uses(name) if use.reads_environment())
+
+    def unsearched_source(self) -> str | None:
+        """A source file that could not be read, which leaves any name's absence unproved."""
+        self._index  # noqa: B018
+        path = next((path for path in self.unreadable if self.is_code(path)), None)
+        if path:
+            self.memory.record(UNSTEADY)
+        return path
+
+    def skipped(self) -> dict[str, str]:
+        """Source files that were not read or not parsed, each with the reason."""
+        kept = self.shelf.files.items()
+        current = (f for (path, content), f in kept if self.snapshot.contents.get(path) == content)
+        unparsed = {file.path: file.unparsed for file in current if file.unparsed}
+        return unparsed | {path: why for path, why in self.unreadable.items() if self.is_code(path)}

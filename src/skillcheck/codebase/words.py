@@ -1,128 +1,85 @@
-"""Which files hold which identifiers. One pass over the tree, and only as far as is needed."""
+"""Which files hold which words. Each file's vocabulary is a fact, stored by its content's id."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 
-from skillcheck.codebase.source import WORD_BYTES
+WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
-_BLOCK_BYTES = 256 << 10
-_RECENT_WORDS = 1_000_000
+# For fewer words than this, a search for each is quicker than one pass for all.
+_WORTH_A_PASS = 40
 
 
 def words_in(data: bytes) -> list[bytes]:
     return data.translate(_SEPARATE).split()
 
 
-def expected_words(texts: Iterable[str]) -> frozenset[bytes]:
-    """Every word of the documents, so that one pass answers for all of their claims."""
-    words = {word for text in texts for word in words_in(text.encode("utf-8", "replace"))}
-    return frozenset(words | {word[1:] for word in words if word[:1] == b"D"})  # as in -DNAME
+def words_of_text(text: str) -> list[bytes]:
+    return words_in(text.encode("utf-8", "replace"))
 
 
-class _Block(NamedTuple):
-    """Some files, and their distinct words between newlines: a tenth of the size of a set."""
-
-    paths: Sequence[str]
-    vocabulary: bytes
-
-
-def _joined(words: Iterable[bytes]) -> bytes:
+def packed(words: Iterable[bytes]) -> bytes:
+    """Distinct words, each between newlines: a tenth of the size of a set."""
     return b"\n%s\n" % b"\n".join(words)
 
 
 class WordIndex:
-    """Files are scanned in the order given, so put the likeliest first."""
+    """Answers list the files in the order given, so put the likeliest first."""
 
-    def __init__(
-        self,
-        paths: Sequence[str],
-        read: Callable[[str], bytes],
-        expected: frozenset[bytes],
-        direct_searches: int = 0,
-    ) -> None:
+    def __init__(self, paths: Sequence[str], vocabularies: Sequence[bytes]) -> None:
         self._paths = paths
-        self._read = read
-        self._expected = expected
-        # For a few questions, looking through every file is cheaper than indexing them.
-        self._direct_searches = direct_searches
-        self._scanned = 0
-        self._blocks: list[_Block] = []
-        self._postings: dict[bytes, list[_Block]] = defaultdict(list)
-        # All words so far: the latest as a set, and the earlier ones packed to bound memory.
-        self._recent: set[bytes] = set()
-        self._packed: list[bytes] = []
-        self._by_prefix: dict[str, list[str]] = {}
+        self._text = b"".join(vocabularies)
+        self._starts = [0, *accumulate(map(len, vocabularies))]
+        self._numbers = {path: number for number, path in enumerate(paths)}
+        self._holders: dict[bytes, list[int]] = {}
 
-    def _scan_next_block(self) -> bool:
-        first, size = self._scanned, 0
-        words: set[bytes] = set()
-        while self._scanned < len(self._paths) and size < _BLOCK_BYTES:
-            data = self._read(self._paths[self._scanned])
-            words.update(words_in(data))
-            size += len(data)
-            self._scanned += 1
-        if self._scanned == first:
-            return False
-        block = _Block(self._paths[first : self._scanned], _joined(words))
-        self._blocks.append(block)
-        for word in words & self._expected:
-            self._postings[word].append(block)
-        if len(self._recent) > _RECENT_WORDS:
-            self._packed.append(_joined(self._recent))
-            self._recent.clear()
-        self._recent.update(words)
-        return True
+    def _vocabulary(self, number: int) -> bytes:
+        return self._text[self._starts[number] : self._starts[number + 1]]
 
-    def _each(self, blocks: list[_Block]) -> Iterator[_Block]:
-        """Yields from a list that scanning extends."""
-        index = 0
-        while index < len(blocks) or self._scan_next_block():
-            if index < len(blocks):
-                yield blocks[index]
-                index += 1
+    def vocabulary(self, path: str) -> bytes:
+        return self._vocabulary(self._numbers[path]) if path in self._numbers else b""
 
-    @cached_property
-    def _vocabulary(self) -> list[bytes]:
-        while self._scan_next_block():
-            pass
-        return [*self._packed, _joined(self._recent)]
-
-    def _blocks_with(self, word: bytes) -> Iterator[_Block]:
-        if word in self._expected:
-            return self._each(self._postings[word])
-        line = _joined([word])
-        is_scanned = self._scanned == len(self._paths)
-        if is_scanned and word not in self._recent and not any(line in p for p in self._packed):
-            return iter(())
-        return (block for block in self._each(self._blocks) if line in block.vocabulary)
-
-    def candidates(self, *names: str) -> Iterator[str]:
-        """A superset of the files that hold every one of these words."""
-        if self._direct_searches > 0 and not self._scanned:
-            self._direct_searches -= 1
-            yield from self._paths
+    def expect(self, words: Collection[bytes]) -> None:
+        """Answers in one pass for words that are about to be asked for."""
+        wanted = set(words) - self._holders.keys()
+        if len(wanted) < _WORTH_A_PASS:
             return
-        words = sorted((name.encode("utf-8", "replace") for name in names), key=len, reverse=True)
-        others = [_joined([word]) for word in words[1:]]
-        for block in self._blocks_with(words[0]) if words else ():
-            if all(line in block.vocabulary for line in others):
-                yield from block.paths
+        holders: dict[bytes, list[int]] = {word: [] for word in wanted}
+        for number in range(len(self._paths)):
+            for word in wanted.intersection(self._vocabulary(number).split()):
+                holders[word].append(number)
+        self._holders |= holders
+
+    def _offsets(self, piece: bytes) -> Iterator[int]:
+        at = self._text.find(piece)
+        while at >= 0:
+            yield at
+            at = self._text.find(piece, at + 1)
+
+    def _holders_of(self, word: bytes) -> list[int]:
+        if word not in self._holders:
+            found = self._offsets(packed([word]))
+            self._holders[word] = [bisect_right(self._starts, at) - 1 for at in found]
+        return self._holders[word]
+
+    def files_with(self, words: Sequence[bytes]) -> list[str]:
+        """The files that hold every one of these words."""
+        if not words:
+            return []
+        rarest, *others = sorted(map(self._holders_of, words), key=len)
+        if others:
+            rarest = sorted(set(rarest).intersection(*others))
+        return [self._paths[number] for number in rarest]
 
     def starting_with(self, prefix: str) -> list[str]:
-        if prefix not in self._by_prefix:
-            find = re.compile(rb"\n(%s\w*)" % re.escape(prefix.encode())).findall
-            found = {word for words in self._vocabulary for word in find(words)}
-            self._by_prefix[prefix] = sorted(word.decode() for word in found)
-        return self._by_prefix[prefix]
+        found = re.findall(rb"\n(%s\w*)" % re.escape(prefix.encode()), self._text)
+        return sorted(word.decode() for word in set(found))
 
     def ending_with(self, suffix: str) -> list[str]:
-        pieces = (
-            p for words in self._vocabulary for p in words.split(b"%s\n" % suffix.encode())[:-1]
-        )
-        return sorted({piece.rpartition(b"\n")[2].decode() + suffix for piece in pieces})
+        ending, text = b"%s\n" % suffix.encode(), self._text
+        stems = {text[text.rfind(b"\n", 0, at) + 1 : at] for at in self._offsets(ending)}
+        return sorted(stem.decode() + suffix for stem in stems)

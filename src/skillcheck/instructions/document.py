@@ -39,8 +39,8 @@ class Document:
         return [sentence for block in self.blocks for sentence in block.sentences]
 
     @cached_property
-    def prose(self) -> str:
-        return "\n".join(sentence.text for sentence in self.sentences)
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 @dataclass(eq=False)
@@ -65,7 +65,10 @@ class Section:
 
 @dataclass(eq=False)
 class Block:
-    """`label` is a fence's language or a field's key. `lead` introduces a list, table or fence."""
+    """`label` is a fence's language or a field's key. `lead` introduces a list, table or fence.
+
+    `table` has all rows of a row's table, and `items` the opening of each item of an item's list.
+    """
 
     document: Document
     kind: BlockKind
@@ -75,6 +78,7 @@ class Block:
     label: str = ""
     lead: Block | None = None
     table: list[Block] = field(default_factory=list)
+    items: list[Block] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
 
     @property
@@ -84,10 +88,6 @@ class Block:
     @cached_property
     def mentions(self) -> list[Mention]:
         return [mention for sentence in self.sentences for mention in sentence.mentions]
-
-    def cell(self, header: re.Pattern[str]) -> Sentence | None:
-        """The first sentence in a row's column whose header matches."""
-        return next((s for s in self.sentences if header.search(s.header)), None)
 
 
 @dataclass(eq=False)
@@ -122,7 +122,8 @@ class Sentence:
         return _words(self.masked[at : at + _WINDOW])
 
     def between(self, first: Mention, second: Mention) -> str:
-        return _words(self.masked[first.outer_end - self.start : second.outer_start - self.start])
+        at = first.outer_end - self.start
+        return _words(self.masked[at : min(at + _WINDOW, second.outer_start - self.start)])
 
 
 @dataclass(eq=False)
@@ -163,4 +164,4 @@ class Mention:
 
 
 def _words(masked: str) -> str:
-    return " ".join(masked.replace(FILLER, "").lower().split())
+    return " ".join(masked.replace(FILLER, "").lower().replace("n't", " not").split())

@@ -39,7 +39,12 @@ _SENTENCE_END = re.compile(
 )
 _LABELLED_LINE = re.compile(r"\n[ \t]*(?=\*\*[^*\n]{1,60}(?::\*\*|\*\*:))")
 _WORD = re.compile(r"[^\s\0§\"\[\]|;，。、：（）—]+")
-_CODE_SIGN = re.compile(r"[/_\\]|\w\.\w|\w\(\)|^@\w")
+# and/or, e.g. and 1.5 are prose; a/b.py, a_b, a(), A::b, aB, --a, @a/b and /a-b are not.
+_CODE_SIGN = re.compile(
+    r"^(?:[@/]\S|--[a-z]|[a-z]+[A-Z][a-z])|[^\W_]_\w|\w::\w|(?:\(\)|\w/|/.*\.\w+)$"
+    r"|\w\w\.[a-z]\w*(?:[:#][\w:–-]+)?$"
+)
+_BOLD_WORD = re.compile(r"(?<=\*\*)[a-z][a-z0-9]*(?:-[a-z0-9]+)+(?=:?\*\*)")
 _BARE = re.compile(r"[('*]*([^()]*?(?:\(\))?)(?:'s)?[)'*.,:!?]*")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
@@ -50,9 +55,13 @@ def blank(text: str, spans: Iterable[Span]) -> str:
     for start, end in spans:
         start = max(start, at)
         if start < end:
-            pieces += [text[at:start], re.sub(r"[^\n]", " ", text[start:end])]
+            pieces += [text[at:start], _spaces(text[start:end])]
             at = end
     return "".join([*pieces, text[at:]])
+
+
+def _spaces(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def code_spans(text: str, start: int, end: int) -> list[Span]:
@@ -104,11 +113,12 @@ def read_sentences(block: Block, start: int, end: int) -> list[Sentence]:
     breaks = {found.end() for found in _LABELLED_LINE.finditer(masked)}
     links, syntax = _links(masked, raw, start)
     masked = blank(masked, syntax)
+    bold = [found.span() for found in _BOLD_WORD.finditer(masked)] if "**" in masked else []
     emphasis = [found.span() for found in _EMPHASIS.finditer(masked)]
     masked = blank(masked, emphasis)
     text = blank(raw, sorted(syntax + emphasis))
     code = [span for span in code if masked[span[0]] == MENTION]
-    bare = list(_bare_words(masked))
+    bare = sorted({*_bare_words(masked), *bold})
     masked = _mask(masked, bare)
     breaks |= {found.end() for found in _SENTENCE_END.finditer(masked)}
     starts = sorted({0, *breaks} - {len(raw)})
@@ -133,20 +143,13 @@ def read_sentences(block: Block, start: int, end: int) -> list[Sentence]:
 
 def _bare_words(masked: str) -> Iterator[Span]:
     for word in _WORD.finditer(masked):
-        if len(word[0]) > limits.MENTION_CHARACTERS or not _CODE_SIGN.search(word[0]):
+        text = word[0]
+        is_plain = text.isalpha() and (text.islower() or text[0].isupper())
+        if is_plain or not 3 <= len(text) <= limits.MENTION_CHARACTERS or "`" in text:
             continue
-        core = _BARE.fullmatch(word[0])
-        if core and _looks_like_code(core[1]):
+        core = _BARE.fullmatch(text)
+        if core and _CODE_SIGN.search(core[1]) and any(map(str.isalpha, core[1])):
             yield word.start() + core.start(1), word.start() + core.end(1)
-
-
-def _looks_like_code(word: str) -> bool:
-    """and/or, e.g. and 1.5 are prose; a/b.py, a_b, a(), @a/b and /a-b are not."""
-    if len(word) < 3 or "`" in word or not re.search(r"[^\W\d_]", word):
-        return False
-    return bool(
-        re.search(r"^[@/]\S|[^\W_]_\w|\(\)$|\w/$|\w\w\.[a-z]\w*(?:[:#][\w:–-]+)?$|/.*\.\w+$", word)
-    )
 
 
 def _links(masked: str, raw: str, base: int) -> tuple[list[Link], list[Span]]:
@@ -197,7 +200,8 @@ def _inline_links(masked: str) -> Iterator[tuple[int, int, re.Match[str]]]:
             opening = openings.pop()
             found = _DESTINATION.match(masked, bracket.end())
             # `table[i](x)` is code that someone forgot to quote.
-            is_subscript = re.match(r"[A-Za-z0-9_]", masked[opening - 1 : opening])
+            previous = masked[opening - 1 : opening]
+            is_subscript = previous.isascii() and (previous.isalnum() or previous == "_")
             if found and not is_subscript and MENTION not in found[0]:
                 resume = found.end()
                 yield opening, bracket.start(), found

@@ -65,6 +65,8 @@ class _Builder:
         self.section = Section(0)
         self.starts = [*document.line_starts, len(document.text) + 1]
         self.leads: list[Block | None] = []
+        self.lists: list[list[Block]] = []
+        self.opens_item = False
         self.last_paragraph: Block | None = None
         self.table: list[Block] = []
 
@@ -83,13 +85,16 @@ class _Builder:
         for token in tokens:
             if token.type.endswith("_list_open"):
                 self.leads.append(self.last_paragraph)
+                self.lists.append([])
                 if len(self.leads) > limits.DOCUMENT_NESTING:
                     raise Unreadable(f"its lists are more than {limits.DOCUMENT_NESTING} deep")
             elif token.type.endswith("_list_close"):
                 self.leads.pop()
+                self.lists.pop()
                 self.last_paragraph = None
             elif token.map:
                 self._read_block(token, *token.map)
+            self.opens_item = token.type == "list_item_open"
 
     def _read_block(self, token: Token, first: int, past: int) -> None:
         if token.type == "heading_open":
@@ -101,6 +106,9 @@ class _Builder:
         elif token.type == "paragraph_open":
             self.last_paragraph = self._add_text("paragraph", first, past)
             self.last_paragraph.lead = self.leads[-1] if self.leads else None
+            if self.opens_item:
+                self.last_paragraph.items = self.lists[-1]
+                self.lists[-1].append(self.last_paragraph)
         elif token.type == "table_open":
             self.table = []
         elif token.type == "tr_open":
@@ -110,7 +118,7 @@ class _Builder:
         elif token.type in ("fence", "code_block"):
             first += token.type == "fence"
             lines = token.content.count("\n") + (token.content[-1:] not in ("", "\n"))
-            language = re.split(r"[\s,{]", token.info.strip().lower())[0]
+            language = "".join(token.info.lower().replace(",", " ").replace("{", " ").split()[:1])
             end = min(self.starts[first + lines] - 1, len(self.document.text))
             fence = self.add("fence", min(self.starts[first], end), end, language)
             fence.lead, self.last_paragraph = self.last_paragraph, None

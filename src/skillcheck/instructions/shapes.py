@@ -1,84 +1,74 @@
-"""What a mention looks like: a path, a citation, a name, a placeholder."""
+"""What a token looks like: a path, a citation, a name, a placeholder."""
 
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
-from skillcheck.instructions.claims import Token
+from skillcheck.instructions.cues import cues_of
+from skillcheck.instructions.references import Token
 from skillcheck.packs import Packs
 
 IDENTIFIER = re.compile(r"(?<!\w)[A-Za-z_][A-Za-z0-9_]*(?!\w)")
+HYPHENATED = re.compile(r"[a-z][a-z0-9_]*(?:-[a-z0-9_]+)+")
+FLAG = re.compile(r"--?[A-Za-z][\w+-]*")
 ROOT_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?(?=/|$)")
-RANGE = r"(?P<first>\d{1,7})(?: ?[-–—] ?L?(?P<last>\d{1,7}))?"
+RANGE = re.compile(r"(?P<first>\d{1,7})(?: ?[-–—] ?L?(?P<last>\d{1,7}))?")
+TEMPLATE = re.compile(r"[<>…$%]|\.\.\.|\{[^{},]*\}|\[[A-Za-z_-]{3,}\]")
 
-_REFERENCE = re.compile(
+_PLACE = re.compile(
     r"""(?P<path>[^\s:#]*)
     (?: (?::L?|\#L)(?P<lines>\d[-–—,/L\d\ ]*)(?::\d+)?(?:\s*(?:→|->)\s*(?P<quoted>.+))?
       | (?:::|[:\#])(?P<member>[A-Za-z_]\w*(?:(?:::|\.)[A-Za-z_]\w*)*)(?:\(\)|\[.*\])? )?""",
     re.VERBOSE,
 )
 _PATH = re.compile(r"(?!-|\w+=)(?:[\w./\\*?{},<>$~@+=%\[\]-]|[^\x00-\x7f])+")
-_SPACED_PATH = re.compile(r"[^\s:/]+/(?:[^\s:/-][^\s:/]*[ /])+[^\s:/]+\.\w+")
-_SPACED_BRACES = re.compile(r"[\w./-]*\{[\w./-]+(?:, [\w./-]+)+\}[\w./-]*")
+_SPACED_PATH = re.compile(
+    r"[^\s:/]+/(?:[^\s:/-][^\s:/]*[ /])+[^\s:/]+\.\w+|[\w./-]*\{[\w./-]+(?:, [\w./-]+)+\}[\w./-]*"
+)
 _NAME = re.compile(
     r"""(?P<sigil>@|\$\{?|-D(?=[A-Z])|\.|::)?
     (?P<dotted>[A-Za-z_][A-Za-z0-9_]*(?:(?:\.|::|->)[A-Za-z_][A-Za-z0-9_]*)*)
-    (?:\}|<[^()]*>(?=\())?(?P<rest>\(.*\)|\ ?=(?!=).*)?""",
+    (?:\}|!|<[^()]*>(?=\())?(?:(?P<call>\(.*\))|(?:\ ?=(?!=)\ ?|:\ (?=\S+$))(?P<value>.*))?""",
     re.VERBOSE,
 )
-_STAND_IN = re.compile(
-    r"(?:^|[\W_])(?:foo|bar|baz|my|your|some|something|example|xx+|xyz|yyyy|dummy|placeholder)"
-    r"(?:$|[\W_\d])|(?:^|[\W_])your|(?:^|/)(?:test_)?new[_-]|path/to|/path/",
-    re.IGNORECASE,
-)
-# Like test_file.py and target_op, a name may say only what kind of thing belongs in its place.
-_KIND = (
-    r"(?:test|bench|target|file|name|op|operator|kernel|module|component|function|func|method"
-    r"|class|feature|script)"
-)
-_ONLY_KINDS = re.compile(rf"(?:^|[/.]){_KIND}(?:[_-]?{_KIND})+(?:$|[/.])", re.IGNORECASE)
-# What is left of test_<op>.py once a renderer has taken <op> for a tag.
-_EMPTY_SLOT = re.compile(r"[^\W_]__?\.\w+$(?<!__\.py)|/\.\w{1,3}$|\w//\w")
-_STAND_IN_CAMEL = re.compile(
-    r"(?:^|(?<=[a-z_]))(?:My|Your|Some|Foo|Xxx)(?![a-z])|^(?:my|your)[A-Z]"
-)
-_STAND_IN_CAPITALS = re.compile(
-    r"(?<![A-Za-z])(?:N|NN+|X|Y|NAME|NUMBER|ID|OWNER|REPO)(?![A-Za-z=])"
-)
-TEMPLATE = re.compile(r"[<>…$%]|\.\.\.|\{[^{},]*\}|\[[A-Za-z_-]{3,}\]")
+_DISTINCTIVE = re.compile(r"_[^_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_SLOTS = {"N", "NN", "NNN", "NNNN", "X", "Y", "NAME", "NUMBER", "ID", "OWNER", "REPO"}
 
 
 class PathShape(NamedTuple):
     """A path, and what may follow it: `:12-20`, `::name`, or `:12 → code`."""
 
     path: Token
-    ranges: tuple[tuple[Token, Token | None], ...] = ()
+    ranges: tuple[tuple[Token, ...], ...] = ()
     members: tuple[Token, ...] = ()
-    quoted: str = ""
+    quoted: Token | None = None
 
 
 class NameShape(NamedTuple):
-    """`@a.b(c)` has the sigil @, the parts a and b, and the rest (c)."""
+    """`@a.b(c)` has the sigil @, the parts a and b, and the call (c). `a=1` has the value 1."""
 
     sigil: str
     parts: tuple[Token, ...]
-    rest: str
-    is_cpp: bool
+    call: Token | None
+    value: Token | None
 
 
 def tokens(pattern: re.Pattern[str], text: str, start: int) -> tuple[Token, ...]:
     return tuple(Token(found[0], start + found.start()) for found in pattern.finditer(text))
 
 
-def line_range(found: re.Match[str], start: int) -> tuple[Token, Token | None]:
-    last = Token(found["last"], start + found.start("last")) if found["last"] else None
-    return Token(found["first"], start + found.start("first")), last
+def group(found: re.Match[str], name: str | int, start: int) -> Token | None:
+    return Token(found[name], start + found.start(name)) if found[name] else None
+
+
+def line_range(found: re.Match[str], start: int) -> tuple[Token, ...]:
+    return tuple(filter(None, (group(found, end, start) for end in ("first", "last"))))
 
 
 def has_file_type(path: str, packs: Packs) -> bool:
-    name = re.split(r"[/\\]", path)[-1]
+    name = path.replace("\\", "/").rpartition("/")[2]
     if name in packs["files.names"]:
         return True
     stem, _, extension = name.rpartition(".")
@@ -89,23 +79,22 @@ def has_file_type(path: str, packs: Packs) -> bool:
 
 def path_shape(text: str, start: int, packs: Packs) -> PathShape | None:
     """A citation that continues an earlier one (`:120`) has an empty path."""
-    found = _REFERENCE.fullmatch(text)
+    found = _PLACE.fullmatch(text)
     if found is None:
-        is_listed = _SPACED_BRACES.fullmatch(text) and has_file_type(text, packs)
-        return PathShape(Token(text, start)) if is_listed or _SPACED_PATH.fullmatch(text) else None
+        is_spaced = _SPACED_PATH.fullmatch(text) and has_file_type(text, packs)
+        return PathShape(Token(text, start)) if is_spaced else None
     path = found["path"]
     if path:
-        is_file = has_file_type(path, packs)
-        if not _PATH.fullmatch(path) or not re.search(r"[^\W\d]", path):
+        if not has_file_type(path, packs) and ("/" not in path or found["member"]):
             return None
-        if not is_file and ("/" not in path or found["member"]):
+        if not _PATH.fullmatch(path) or not any(map(str.isalpha, path)):
             return None
     elif not found["lines"] or text[0] != ":":
         return None
-    cited = re.finditer(RANGE, found["lines"] or "")
+    cited = RANGE.finditer(found["lines"] or "")
     ranges = tuple(line_range(lines, start + found.start("lines")) for lines in cited)
     members = tokens(IDENTIFIER, found["member"] or "", start + found.start("member"))
-    return PathShape(Token(path, start), ranges, members, found["quoted"] or "")
+    return PathShape(Token(path, start), ranges, members, group(found, "quoted", start))
 
 
 def name_shape(text: str, start: int) -> NameShape | None:
@@ -113,18 +102,28 @@ def name_shape(text: str, start: int) -> NameShape | None:
     if found is None:
         return None
     parts = tokens(IDENTIFIER, found["dotted"], start + found.start("dotted"))
-    return NameShape(found["sigil"] or "", parts, found["rest"] or "", "::" in found["dotted"])
+    call, value = group(found, "call", start), group(found, "value", start)
+    return NameShape(found["sigil"] or "", parts, call, value)
 
 
 def is_distinctive(name: str) -> bool:
     """Whether a word can only be an identifier: it has two parts, or a leading underscore."""
-    return len(name) > 3 and bool(re.search(r"_[^_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}", name))
+    return len(name) > 3 and _DISTINCTIVE.search(name) is not None
 
 
-@lru_cache(maxsize=1024)
-def is_stand_in(text: str) -> bool:
+def is_stand_in(text: str, packs: Packs) -> bool:
     """Whether a name or path is made up for the sake of an example, like `my_kernel.py`."""
-    signs = (_STAND_IN, _STAND_IN_CAMEL, _ONLY_KINDS, _EMPTY_SLOT)
-    if re.fullmatch("[A-Z]", text) or any(sign.search(text) for sign in signs):
+    cues, words = cues_of(packs), _WORD.findall(text)
+    if any(cues["stand-ins"].is_word(word.lower()) for word in words):
         return True
-    return not text.isupper() and bool(_STAND_IN_CAPITALS.search(text))
+    if (len(text) == 1 and text.isupper()) or (not text.isupper() and _SLOTS.intersection(words)):
+        return True
+    # What is left of test_<op>.py once a renderer has taken <op> for a tag.
+    if ("_." in text and "__." not in text) or "//" in text or "path/to" in text:
+        return True
+    # Like test_file.py and target_op, a name may say only what kind of thing belongs in its place.
+    stems = (_WORD.findall(piece) for piece in text.replace("/", ".").split("."))
+    return any(
+        len(stem) > 1 and (stem[0] == "new" or all(cues["kinds"].is_word(w.lower()) for w in stem))
+        for stem in stems
+    )

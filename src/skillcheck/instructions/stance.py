@@ -1,201 +1,249 @@
-"""How the text means a mention: as a fact, an example, a plan, another project's, or as absent.
+"""How the text means a reference: as a fact, an example, a plan, another project's, or as absent.
 
-A cue can only take proofs away, so a wrong guess here costs a finding and never adds one.
+A stance can only hold a finding back, so a wrong guess here costs a finding and never adds one.
 """
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
+import posixpath
+from enum import Enum
+from functools import cached_property
 
-from skillcheck.instructions.claims import Stance
-from skillcheck.instructions.document import Block, Mention, Section, Sentence
+from skillcheck.instructions.document import Block, Section, Sentence
+from skillcheck.instructions.reading import Reading
+from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.instructions.shapes import is_stand_in
+from skillcheck.instructions.structure import sentence_of
 
-# Cues match `Sentence.words`, in which § stands for a mention, and ¤ for the one in question.
-LIST = r"(?:[ ,/+]|§|\b(?:and|or|nor)\b)*"
-_NOUN = r"(?:[\w-]+ ){0,2}?"
-_GONE = r"(?:removed|deleted|dropped|retired|renamed|replaced|superseded|gone|obsolete)"
-NOT_THERE = (
-    r"(?:(?:does|do|did)(?: not|n't) (?:yet |currently )?exist|no longer exists?|never existed"
-    r"|(?:is|are)(?: not|n't) (?:defined|implemented|present|real)"
-    rf"|(?:was|were|is|are|ha(?:s|ve) (?:since )?been) (?:now |since )?{_GONE})"
-)
-_DENIED_BEFORE = re.compile(
-    rf"(?:\bno(?: such)?|\bnever had|(?:\bnot|n't) (?:have|define|ship)|\b{_GONE}|\bneither)"
-    rf"(?: an?| the| any| old| more)*{LIST}$"
-)
-_DENIED_AFTER = re.compile(rf"^{LIST}(?:\([^()]*\) )?{_NOUN}(?:{NOT_THERE}|\({_GONE})")
-_DENIES_PREVIOUS = re.compile(
-    rf"^\W*(?:(?:neither|none)\b[^§]*\b(?:exists?|defined|present)\b"
-    rf"|(?:that|this|these|those|it|they|both|all)\b[^§,;]*{NOT_THERE})"
-)
-_UNWANTED_BEFORE = re.compile(
-    r"(?:\b(?:not|never|avoid|without|instead of|rather than|unlike|formerly|previously|was"
-    r"|old|original|former|(?<=§ )over|no \w+|replaces?|no longer"
-    r"|(?:renam|mov|migrat|switch)(?:ed|ing)[\w ]{0,30} from)|n't)"
-    rf"(?: (?:use|call|set|add|create|import|write|pass|run|\w+ing|named?|called"
-    rf"|in|an?|the|any))*{LIST}$"
-)
-_RENAMES = re.compile(r"\b(?:(?:move|rename|replace|change)[ds]?¤(?:to|with|→|->) §|split¤into)")
-_PAST = re.compile(
-    r"\b(?:used to (?:be|have|live|exist)|previously|formerly|originally|historically|at the time"
-    r"|typos?|misspel\w+"
-    r"|(?:older|earlier) (?:[\w-]+ )?(?:versions?|revisions?|docs|notes|releases?))\b"
-)
-_FOREIGN_BEFORE = re.compile(r"\b(?:upstream|(?:an)?other (?:repo|project)|external)[^;:—]{0,80}$")
-# A capital inside a word marks a project's name, as in "vLLM's", and this cue needs the case.
-_OWNER_BEFORE = re.compile(r"(?:\w[A-Z]\w*(?:'s| checkout| repo)|\b[Tt]heir)[\s(]+$")
-_FAILS = re.compile(
-    r"raises (?:an? )?typeerror|is (?:wrong|invalid)|(?:does not|doesn't|won't) work"
-    rf"|{LIST}{_NOUN}(?:is|are) no longer\b"
-)
-_ANOTHER_BRANCH = re.compile(r"\b(?:from|on) (?:the )?branch §")
-_FOREIGN_AFTER = re.compile(
-    rf"^{LIST}{_NOUN}\(?(?:(?:(?:in|from|on|of) (?:the )?)?upstream"
-    rf"|in (?:that|their) (?:repo|project))"
-)
-_EXAMPLE_BEFORE = re.compile(
-    r"(?:\be\.g\b|\b(?:for example|for instance|such as|like|say|examples?|suppose|imagine)\b)"
-)
-_HYPOTHETICAL = re.compile(
-    r"\b(?:hypothetical|illustrative|fictional|made-up|invented)"
-    r"|^(?:let's )?(?:say|suppose|imagine) (?:you|we)\b"
-)
-_WRITTEN_BEFORE = re.compile(
-    r"\b(?:creat|generat|produc|writ|wrot|sav|emit|dump|output|record|append|stor|cop[yi]|renam|nam"
-    r"|add|put|plac|new|scaffold|install|download|clon|log)(?:[tg]?(?:e|es|ed|en|ing)|s)?\b"
-    r"[^;]{0,70}(?<!existing)$|(?:→|->)$"
-)
-_MAY_EXIST = re.compile(
-    r"\b(?:if|whether|when|unless|once)(?: an?| the)?¤(?:exists|is present|is there)"
-)
-_DEFINED_BEFORE = re.compile(
-    rf"\b(?:create|define|implement|introduce|add an?|new|write|spell|name it|named|called)\b"
-    rf" ?{_NOUN}{LIST}$"
-)
-_PLANNED_AFTER = re.compile(
-    rf"^{LIST}{_NOUN}(?:\((?:new|create|generated|planned|optional)"
-    r"|(?:is|are|gets?) (?:auto-?)?(?:created|generated|written|produced)|\(?if (?:it|present|any))"
-)
-_ABOUT_A_CHANGE = re.compile(rf"\b(?:{_GONE}|deprecated)\b")
-_FUTURE = re.compile(r"\b(?:will be|would|planned|proposed|not yet|to be (?:added|created)|todo)\b")
-
-_LOG_OF_CHANGES = r"changelog|migration|deprecat|release.notes|breaking changes"
-_LABELS = (
-    (
-        Stance.ABSENT,
-        r"^\W*(?:old|original|before|wrong|bad|incorrect|don't|avoid|removed)\b[^.]{0,30}$|❌",
-    ),
-    (Stance.CHANGING, rf"(?:{_LOG_OF_CHANGES})|^(?:legacy|from|v\d+|history)$"),
-    (Stance.FOREIGN, r"^\W*upstream\b"),
-    (Stance.PLANNED, r"\b(?:planned|future|roadmap|proposed|proposal|todo|outputs?|artifacts)\b"),
-    (
-        Stance.PLANNED,
-        r"\bto (?:be )?(?:create|add|build|built|generate)|\bcreate\b.*:$|\bnew files?\b",
-    ),
-    (Stance.EXAMPLE, r"\b(?:hypothetical|examples?|sample|template)\b"),
-)
-_SAMPLE_FILE = re.compile(r"(?:example|template)s?(?:/|\.md$)", re.IGNORECASE)
-_LABEL_CUES = [(stance, re.compile(pattern)) for stance, pattern in _LABELS]
-_WRONG_WAY = re.compile(
-    r"(?:#|//)\W*(?:wrong|bad|incorrect|don't|do not|avoid|before|old)\b|❌|✗", re.I
-)
-_RIGHT_WAY = re.compile(r"(?:#|//)\W*(?:right|good|correct|after|new|prefer|do:|use)\b|✅|✓", re.I)
+_ARROWS = ("→", "->")
 
 
-def is_denied(mention: Mention) -> bool:
-    """Whether the sentence says that the thing does not exist, or no longer does."""
-    return bool(_DENIED_BEFORE.search(mention.before[-120:]) or _DENIED_AFTER.match(mention.after))
+class Stance(Enum):
+    """The value is the reason given when the stance leaves a claim unknown."""
+
+    STATED = "stated"
+    EXAMPLE = "an example"
+    PLANNED = "something to be created"
+    LOCAL = "defined by the document itself"
+    FOREIGN = "said to belong to another project"
+    PAST = "named as past or unwanted"
+    DENIED = "said not to exist"
 
 
-def denies_previous(sentence: Sentence) -> bool:
-    return bool(_DENIES_PREVIOUS.match(sentence.words))
+def words_around(reference: Reference, sentence: Sentence) -> tuple[str, str]:
+    if reference.mention:
+        return reference.mention.before, reference.mention.after
+    return sentence.before(reference.start), sentence.after(reference.end)
 
 
-def stance_of(mention: Mention, *, is_path: bool) -> Stance:
-    sentence, at = mention.sentence, mention.outer_start - mention.sentence.start
-    stance = stance_at(sentence, mention.before, mention.after, is_path=is_path)
-    is_owned = stance is Stance.STATED and _OWNER_BEFORE.search(sentence.text, max(0, at - 40), at)
-    return Stance.FOREIGN if is_owned else stance
+class Wording:
+    """The stances in one document. Few references fail, so each is worked out when asked for."""
 
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._cues = reading.cues
+        self._own: dict[Reference, Stance] = {}
+        self._of_block: dict[Block, Stance] = {}
+        self._of_section: dict[Section, Stance] = {}
+        self._wrong_lines: dict[Block, set[int]] = {}
 
-def stance_at(sentence: Sentence, before: str, after: str, *, is_path: bool = False) -> Stance:
-    near = before[-120:]
-    if _DENIED_BEFORE.search(near) or _DENIED_AFTER.match(after):
-        return Stance.ABSENT
-    both_sides = f"{near[-20:]}¤{after[:12]}"
-    if _RENAMES.search(both_sides) or _MAY_EXIST.search(both_sides) or _FAILS.match(after):
-        return Stance.ABSENT
-    if _UNWANTED_BEFORE.search(near) or _PAST.search(before) or _PAST.search(after[:30]):
-        return Stance.ABSENT
-    around = _label_stance(sentence.header) or block_stance(sentence.block)
-    if around is Stance.ABSENT:
+    def stance(self, reference: Reference) -> Stance:
+        """Its own, or else what the rest of the document makes of the same thing."""
+        stance, name = self.own_stance(reference), _key(reference)
+        if stance in (Stance.STATED, Stance.EXAMPLE):
+            if reference.form is Form.NAME and name in self._reading.defined:
+                return Stance.LOCAL
+            elsewhere = {self.own_stance(other) for other in self._namesakes.get(name, ())[:50]}
+            if Stance.DENIED in elsewhere:
+                return Stance.PAST
+            if Stance.PLANNED in elsewhere or self._is_made_up(reference):
+                return Stance.PLANNED
+        return stance
+
+    def own_stance(self, reference: Reference) -> Stance:
+        if reference not in self._own:
+            sentence = sentence_of(reference)
+            if reference.role is Role.OUTPUT:
+                self._own[reference] = Stance.PLANNED
+            elif sentence is None:
+                self._own[reference] = self._in_fence(reference)
+            else:
+                self._own[reference] = self._in_sentence(reference, sentence)
+        return self._own[reference]
+
+    def is_denied(self, before: str, after: str) -> bool:
+        cues = self._cues
+        is_gone = cues["gone"].ends(before) or (
+            cues["gone"].starts(after, 3) and not after.endswith("§")
+        )
+        return is_gone or cues["denies-before"].ends(before) or cues["denies-after"].starts(after, 3)
+
+    def is_denied_next(self, sentence: Sentence) -> bool:
+        """As in "Old notes mention `x`. It does not exist here." """
+        later = (s for s in sentence.block.sentences[:50] if s.start >= sentence.end)
+        following = next(later, None)
+        if following is None or following.column != sentence.column or following.mentions:
+            return False
+        return self._cues["denies-previous"].starts(following.words, 3)
+
+    def may_tell_of_a_change(self, reference: Reference) -> bool:
+        """Whether the text is anything but a plain statement that the thing is there."""
+        sentence = sentence_of(reference)
+        block = reference.block
+        if sentence is None:
+            line = reference.document.lines[reference.document.position(reference.start)[0] - 1]
+            words = line.partition("#")[2].lower() or line.partition("//")[2].lower()
+        else:
+            words = " ".join(s.words for s in (block.sentences if block.table else [sentence]))
+        letters = [character for character in words if character.isalpha()]
+        is_unreadable = sum(not letter.isascii() for letter in letters) * 4 > len(letters)
+        cues = (self._cues[key] for key in ("gone", "past", "denies-after", "conditional"))
+        return is_unreadable or any(cue.is_in(words) for cue in cues)
+
+    def is_change_log(self, block: Block) -> bool:
+        """Such text is right about its own time."""
+        titles = (block.document.path.rpartition("/")[2], *(s.title for s in block.section.lineage()))
+        return any(self._cues["change-logs"].is_in(t.lower().replace("_", " ")) for t in titles)
+
+    def _in_sentence(self, reference: Reference, sentence: Sentence) -> Stance:
+        cues, (before, after) = self._cues, words_around(reference, sentence)
+        if self.is_denied(before, after) or self.is_denied_next(sentence):
+            return Stance.DENIED
+        is_pair = len(sentence.mentions) == 2
+        if (
+            cues["unwanted"].ends(before, 1)
+            or cues["past"].is_in(f"{before} {after[:30]}")
+            or cues["gone"].ends(before, 2)
+            or (is_pair and after.startswith(tuple(f"{arrow} §" for arrow in _ARROWS)))
+        ):
+            return Stance.PAST
+        around = self._of_label(sentence.header) or self.of_block(sentence.block)
+        if around is Stance.PAST:
+            return around
+        is_owned = _follows_an_owner(reference, sentence)
+        if is_owned or cues["foreign"].ends(before, 8) or cues["foreign"].starts(after, 3):
+            return Stance.FOREIGN
+        is_path = reference.form is Form.PATH
+        is_made = cues["creates"].ends(before, 5 if is_path else 2) and "existing" not in before
+        if is_path and not is_made:
+            is_copy = before.endswith(tuple(f"§ {arrow}" for arrow in _ARROWS))
+            is_optional = cues["conditional"].ends(before) and after.startswith(("exist", "is "))
+            is_made = is_copy or is_optional or cues["writes"].ends(before, 5)
+        if is_made or cues["planned"].ends(before, 4) or cues["planned"].starts(after, 3):
+            return Stance.PLANNED
+        if around is Stance.STATED and (
+            cues["example"].ends(before, 4) or cues["example"].is_in(after[:40])
+        ):
+            return Stance.EXAMPLE
         return around
-    if (
-        _ANOTHER_BRANCH.search(f"{before} § {after}")
-        or _FOREIGN_BEFORE.search(near)
-        or _FOREIGN_AFTER.match(after)
-    ):
-        return Stance.FOREIGN
-    made = _WRITTEN_BEFORE if is_path else _DEFINED_BEFORE
-    if made.search(near) or _PLANNED_AFTER.match(after) or _FUTURE.search(f"{before} {after}"):
-        return Stance.PLANNED
-    if after.startswith(("→", "->")) or _ABOUT_A_CHANGE.search(f"{before[-200:]} {after[:200]}"):
-        return Stance.CHANGING
-    if around is Stance.STATED and _EXAMPLE_BEFORE.search(before):
-        return Stance.EXAMPLE
-    return around
 
-
-@lru_cache(maxsize=64)
-def _label_stance(label: str) -> Stance | None:
-    return next((stance for stance, cue in _LABEL_CUES if cue.search(label)), None)
-
-
-@lru_cache(maxsize=16)
-def is_hypothetical(section: Section) -> bool:
-    openings = (block for above in section.lineage() for block in above.blocks[:3])
-    return any(_HYPOTHETICAL.search(s.words) for block in openings for s in block.sentences)
-
-
-@lru_cache(maxsize=16)
-def _section_stance(section: Section) -> Stance:
-    if is_hypothetical(section):
-        return Stance.PLANNED
-    for above in section.lineage():
-        # The title names the whole document, and a heading is too far away to deny anything.
-        stance = _label_stance(above.title.lower()) if above.level > 1 else None
-        if stance is not None:
-            return Stance.EXAMPLE if stance is Stance.ABSENT else stance
-    return Stance.STATED
-
-
-@lru_cache(maxsize=16)
-def block_stance(block: Block) -> Stance:
-    """What a block takes from the sentence that introduces it, and from its headings."""
-    if block.lead is not None and block.lead.sentences:
-        introduction = block.lead.sentences[-1].words
-        if introduction.endswith(":") and (stance := _label_stance(introduction)):
+    def _in_fence(self, reference: Reference) -> Stance:
+        """Code in a fence is an example by nature; what it uses must be real all the same."""
+        fence = reference.block
+        if fence not in self._wrong_lines:
+            self._wrong_lines[fence] = self._counter_examples(fence)
+        if fence.document.position(reference.start)[0] in self._wrong_lines[fence]:
+            return Stance.PAST
+        stance = self.of_block(fence)
+        if stance in (Stance.PAST, Stance.FOREIGN) or self._is_hypothetical(fence.section):
             return stance
-    if any(_HYPOTHETICAL.search(sentence.words) for sentence in block.sentences):
-        return Stance.PLANNED
-    if re.search(_LOG_OF_CHANGES, block.document.path.rpartition("/")[2].lower()):
-        return Stance.CHANGING
-    stance = _section_stance(block.section)
-    is_sample = stance is Stance.STATED and _SAMPLE_FILE.search(block.document.path)
-    return Stance.EXAMPLE if is_sample else stance
+        # A file under "Example" may well be made up, but a variable or a program's option is real.
+        return stance if reference.form is Form.PATH else Stance.STATED
+
+    def _counter_examples(self, fence: Block) -> set[int]:
+        """The lines that a comment marks as the wrong way."""
+        marked, is_wrong = set(), False
+        first, _ = fence.document.position(fence.start)
+        for number, line in enumerate(fence.text.lower().replace("n't", " not").split("\n"), first):
+            code, _, comment = line.replace("//", "#").partition("#")
+            is_marked = self._cues["wrong-way"].starts(comment)
+            if self._cues["right-way"].starts(comment):
+                is_wrong = False
+            elif is_marked and not code.strip():
+                is_wrong = True
+            if is_marked or is_wrong:
+                marked.add(number)
+        return marked
+
+    def of_block(self, block: Block) -> Stance:
+        """What a block takes from the sentence that introduces it, and from its headings."""
+        if block not in self._of_block:
+            lead = block.lead.sentences[-1].words if block.lead and block.lead.sentences else ""
+            stance = self._of_label(lead) if lead.endswith(":") else None
+            if any(self._cues["hypothetical"].is_in(s.words) for s in block.sentences):
+                stance = Stance.PLANNED
+            self._of_block[block] = stance or self._in_section(block)
+        return self._of_block[block]
+
+    def _in_section(self, block: Block) -> Stance:
+        section = block.section
+        if section not in self._of_section:
+            # The title names the whole document, so it says nothing of a part.
+            titles = (above.title.lower() for above in section.lineage() if above.level > 1)
+            stance = next(filter(None, map(self._of_label, titles)), Stance.STATED)
+            if self.is_change_log(block):
+                stance = Stance.PAST
+            elif self._is_hypothetical(section):
+                stance = Stance.PLANNED
+            elif stance is Stance.STATED and self._cues["example"].is_in(block.document.path.lower()):
+                stance = Stance.EXAMPLE
+            self._of_section[section] = stance
+        return self._of_section[section]
+
+    def _is_hypothetical(self, section: Section) -> bool:
+        openings = (block for above in section.lineage() for block in above.blocks[:3])
+        return any(self._cues["hypothetical"].is_in(s.words) for b in openings for s in b.sentences)
+
+    def _of_label(self, label: str) -> Stance | None:
+        cues = self._cues
+        if len(label) < 40 and (cues["wrong-way"].starts(label) or cues["gone"].starts(label)):
+            return Stance.PAST
+        if cues["foreign"].starts(label):
+            return Stance.FOREIGN
+        if cues["planned-labels"].is_in(label):
+            return Stance.PLANNED
+        return Stance.EXAMPLE if cues["example"].is_in(label) else None
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[Reference]]:
+        found: dict[str, list[Reference]] = {}
+        for reference in self._reading.of_form(Form.NAME, Form.PATH):
+            if reference.mention or reference.role is Role.OUTPUT:
+                found.setdefault(_key(reference), []).append(reference)
+        return found
+
+    @cached_property
+    def made_paths(self) -> list[Reference]:
+        """The files and folders that the document tells its reader to make."""
+        paths = self._reading.of_form(Form.PATH)
+        return [path for path in paths if self.own_stance(path) is Stance.PLANNED]
+
+    @cached_property
+    def _topics(self) -> set[str]:
+        """A tutorial that creates scale.cu goes on to test_scale.py and gen_scale_module."""
+        created = (p for p in self.made_paths if p.mention and "creat" in p.mention.before[-40:])
+        stems = {_key(path).partition(".")[0].lower() for path in created}
+        slots = (text.partition(">")[0] for text in self._reading.document.plain.split("_<")[1:])
+        return set(sorted((stems | {slot for slot in slots if slot.isalpha()}) - {""})[:20])
+
+    def _is_made_up(self, reference: Reference) -> bool:
+        if reference.form not in (Form.NAME, Form.PATH, Form.WORD, Form.LINK):
+            return False
+        text = ".".join(part.text for part in reference.parts)
+        spaced = "".join(c if c.isalnum() else "_" for c in f"_{text.lower()}_")
+        is_topic = reference.form is not Form.LINK and any(f"_{t}_" in spaced for t in self._topics)
+        return is_topic or is_stand_in(text, self._reading.packs)
 
 
-def counter_examples(fence: Block) -> set[int]:
-    """The lines of a fenced block that its comments mark as the wrong way."""
-    first, _ = fence.document.position(fence.start)
-    marked, is_wrong = set(), False
-    for number, line in enumerate(fence.text.split("\n"), first):
-        cue = _WRONG_WAY.search(line)
-        if _RIGHT_WAY.search(line):
-            is_wrong = False
-        elif cue and not line[: cue.start()].strip("#/ \t"):
-            is_wrong = True
-        if cue or is_wrong:
-            marked.add(number)
-    return marked
+def _key(reference: Reference) -> str:
+    return posixpath.basename(reference.name.rstrip("/"))
+
+
+def _follows_an_owner(reference: Reference, sentence: Sentence) -> bool:
+    """A capital inside a word marks a project's name, as in "vLLM's" or "your MillDSL checkout"."""
+    start = reference.mention.outer_start if reference.mention else reference.start
+    at = start - sentence.start
+    words = ["", "", *sentence.masked[max(0, at - 40) : at].replace("(", " ").split()]
+    owner = words[-1].removesuffix("'s") if words[-1].endswith("'s") else ""
+    owner = words[-2] if words[-1] in ("checkout", "repo") else owner
+    return any(map(str.isupper, owner[1:]))

@@ -1,1 +1,0 @@
-"""What the repository's programs and build files accept, read without running them."""

@@ -1,1 +1,0 @@
-"""The repository's own Python, resolved without importing it."""
