@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from skillcheck import checks, fix, report
 from skillcheck.engine import run
+from skillcheck.engine.dependents import about
 from skillcheck.engine.request import Request
-from skillcheck.engine.workspace import inside
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.console import complain, emit, is_terminal, progress, wants_colour
-from skillcheck.model import CheckedClaim, Result, summarise
+from skillcheck.model import Result
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report.wording import printable
 from skillcheck.settings import require_rules
@@ -104,33 +102,12 @@ def claims(arguments: Namespace) -> int:
     with progress() as show:
         result = run(replace(_request(arguments), detailed=True, progress=show))
     if arguments.about is not None:
-        result = _about(result, arguments.about)
+        result = about(result, arguments.about)
     if arguments.format == "json":
         emit(json_report.render_claims(result), arguments.output)
     else:
         emit(text.render_claims(result, colour=wants_colour(arguments.output)), arguments.output)
     return 0
-
-
-def _about(result: Result, wanted: str) -> Result:
-    """The claims that name this file or name, or whose evidence lies in that file or folder."""
-    roots = {source.root for source in result._sources.values()}
-    from_here = (inside(root, Path(os.path.abspath(wanted))) for root in roots)
-    paths = {wanted.removeprefix("./").rstrip("/"), *filter(None, from_here)}
-    word = re.compile(rf"(?<![\w.-]){re.escape(wanted)}(?![\w-])|\.{re.escape(wanted)}$")
-
-    def depends(claim: CheckedClaim) -> bool:
-        files = (f"/{evidence.file}/" for evidence in claim.evidence if evidence.file)
-        is_in_file = any(
-            file.startswith(f"/{path}/") or file.endswith(f"/{path}/")
-            for file in files
-            for path in paths
-        )
-        return is_in_file or bool(word.search(claim.subject))
-
-    kept = tuple(filter(depends, result.claims))
-    summary = summarise(len({claim.file for claim in kept}), kept)
-    return replace(result, claims=kept, summary=summary)
 
 
 def explain(arguments: Namespace) -> int:
