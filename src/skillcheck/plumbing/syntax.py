@@ -15,7 +15,7 @@ from skillcheck.errors import Unreadable
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-Grammar = Literal["python", "cpp", "bash"]
+Grammar = Literal["python", "cpp", "bash", "json", "toml"]
 
 _CHUNK = 1 << 16
 # The Python scanner overruns its state buffer near 512 levels of indentation.

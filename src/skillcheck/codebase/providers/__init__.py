@@ -15,6 +15,13 @@ from skillcheck.codebase.facts import Fact, file_fact
 # A module, and the names of the files that it reads. The first row that fits counts.
 _PROVIDERS: tuple[tuple[str, str], ...] = (
     # Builds and data.
+    ("yaml", "*.yaml *.yml"),
+    ("json", "*.json *.jsonc"),
+    ("toml", "*.toml"),
+    ("ini", "*.ini *.cfg"),
+    ("requirements", "requirements*.txt constraints*.txt *[-_]requirements.txt"),
+    ("go_mod", "go.mod"),
+    ("versions", ".python-version .nvmrc .node-version .tool-versions rust-toolchain"),
     # Code.
 )
 
