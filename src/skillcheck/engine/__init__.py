@@ -53,9 +53,7 @@ def _run(request: Request, cleanup: ExitStack) -> Result:
     paths, excluded = choose(workspace)
     impact = _impact(request, workspace, paths)
     is_wanted = impact.reaches_document if impact else None
-    documents = read_documents(
-        workspace.home, workspace.packs, paths, excluded, request.overlay, is_wanted
-    )
+    documents = read_documents(workspace.home, workspace.packs, paths, excluded, is_wanted)
     examination = Examination(request, workspace, documents)
     examination.judge(impact.reaches if impact else None)
     findings = examination.findings()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -92,7 +92,6 @@ def read_documents(
     packs: Packs,
     paths: Iterable[str],
     excluded: set[str],
-    overlay: Mapping[str, bytes],
     is_wanted: Callable[[str, str], bool] | None = None,
 ) -> Documents:
     """Reads these files, and whatever Markdown they import. Only wanted ones are parsed."""
@@ -111,7 +110,7 @@ def read_documents(
             ):
                 continue
             path = real
-            data = overlay[path] if path in overlay else snapshot.read(path, limits.DOCUMENT_BYTES)
+            data = snapshot.read(path, limits.DOCUMENT_BYTES)
             source = Source(snapshot.root, path, data, decode(data).text)
             if is_wanted is None or is_wanted(path, source.text):
                 from skillcheck.instructions.extract import read_claims

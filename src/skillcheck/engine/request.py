@@ -30,6 +30,6 @@ class Request:
     detailed: bool = False
     # With `since`, only the effects of the change to this file.
     changed_file: Path | None = None
-    # Documents as a fix would leave them, read in place of those in the tree.
+    # Unsaved text by its path in the documents' tree, read in place of what is there.
     overlay: Mapping[str, bytes] = field(default_factory=dict)
     progress: Callable[[str], None] = lambda _: None

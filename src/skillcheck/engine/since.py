@@ -28,7 +28,7 @@ def new_findings(now: Examination, findings: list[Finding], base: str) -> list[F
         file: _old_name(now, base, file) if is_one_tree else file for file in sorted(files)
     }
     present = [name for name in old_names.values() if name in home.files]
-    documents = read_documents(home, workspace.packs, present, set(), {})
+    documents = read_documents(home, workspace.packs, present, set())
     before = Examination(now.request, replace(workspace, home=home, main=then), documents)
     subjects = {key_of("", "", finding.subject)[2].split(" ")[0] for finding in findings}
     is_all = any(finding.rule in ("unused-ignore", "foreign-file") for finding in findings)

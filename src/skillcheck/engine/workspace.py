@@ -34,8 +34,7 @@ class Workspace:
 
 def open_workspace(request: Request, cleanup: ExitStack) -> Workspace:
     def opened(snapshot: Snapshot) -> Snapshot:
-        if snapshot.repo:
-            cleanup.callback(snapshot.repo.close)
+        cleanup.callback(snapshot.close)
         return snapshot
 
     if request.rev is not None and request.staged:
@@ -50,6 +49,7 @@ def open_workspace(request: Request, cleanup: ExitStack) -> Workspace:
         open_snapshot(main_folder, rev=request.rev, staged=request.staged, tracked=request.tracked)
     )
     home = main if home_folder == main_folder else opened(open_snapshot(home_folder))
+    home.overlay(request.overlay)
     settings = _settings(request, home)
     packs = load_packs((path, settings.read(home, path)) for path in settings.packs)
     rules = _enabled(request, settings)

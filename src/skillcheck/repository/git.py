@@ -5,45 +5,24 @@ No command here runs a program that a repository names, writes, or reaches the n
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Thread
 from typing import Any, NamedTuple
 
 from skillcheck import limits
-from skillcheck.errors import GitError, SkillcheckError, Unreadable
-from skillcheck.repository.cache import Cache
+from skillcheck.errors import GitError, Unreadable
+from skillcheck.repository.process import start_git, without_filters
+from skillcheck.repository.store import Store
 
-_SETTINGS = (
-    "core.fsmonitor=false",
-    "core.quotePath=false",
-    "color.ui=false",
-    "log.showSignature=false",
-    "log.follow=false",
-    "log.showRoot=true",
-    "diff.relative=false",
-    "i18n.logOutputEncoding=UTF-8",
-    f"diff.orderFile={os.devnull}",
-)
-_ENVIRONMENT = {
-    "GIT_NO_LAZY_FETCH": "1",
-    # Older gits ignore the line above; with no protocol allowed they cannot fetch either.
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_NO_REPLACE_OBJECTS": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_TERMINAL_PROMPT": "0",
-}
-# Every other GIT_ variable could point at another repository or change the output.
-_INHERITED = re.compile(r"GIT_(CONFIG_|CEILING_|DISCOVERY_|EXEC_PATH|PYTHON_|TEST_)")
 _NO_PROGRAMS = ("--no-ext-diff", "--no-textconv")
 _ABSENT = "git lacks its content"
-_ENVIRONMENT_LOCK = Lock()
 
 
 class FileChange(NamedTuple):
@@ -65,16 +44,15 @@ class BlamedLine(NamedTuple):
     previous: tuple[str, str] | None
 
 
-@contextmanager
-def _without_hook_variables() -> Iterator[None]:
-    """GitPython can add variables to a child's environment, but cannot take any away."""
-    with _ENVIRONMENT_LOCK:
-        names = [name for name in os.environ if name[:4] == "GIT_" and not _INHERITED.match(name)]
-        hidden = {name: os.environ.pop(name) for name in names}
-        try:
-            yield
-        finally:
-            os.environ.update(hidden)
+class Listing(NamedTuple):
+    """The index's entries as path, mode and object id, and how the disk stands to them."""
+
+    entries: list[tuple[str, str, str]]
+    sparse: set[str]
+    deleted: set[str]
+    # Changed on disk, in conflict, or hidden from git's comparison by assume-unchanged.
+    suspect: set[str]
+    untracked: list[str]
 
 
 class Repository:
@@ -84,7 +62,9 @@ class Repository:
         self.root = root
         self.is_bare = False
         self.is_shallow = False
-        self._environment = dict(_ENVIRONMENT)
+        # HEAD's commit, when the repository was opened.
+        self.head: str | None = None
+        self._environment: dict[str, str] = {}
         self._blob_reader: Any = None
 
     @classmethod
@@ -92,13 +72,16 @@ class Repository:
         """The repository around a folder, or None if there is none."""
         repo = cls(folder)
         facts = ("--is-bare-repository", "--is-shallow-repository", "--absolute-git-dir")
+        head = ("--verify", "--quiet", "HEAD^{commit}")
         try:
-            answer = repo._text("rev-parse", *facts, "--show-cdup")
+            answer = repo._text("rev-parse", *facts, "--show-cdup", *head, accept=(0, 1))
         except GitError as error:
             if "not a git repository (or any" in str(error):
                 return None
             raise
-        bare, shallow, git_dir, up = [*answer.split("\n"), ""][:4]
+        bare, shallow, git_dir, *rest = answer.removesuffix("\n").split("\n")
+        repo.head = rest.pop() if rest and _is_full_hash(rest[-1]) else None
+        up = "".join(rest)
         repo.is_bare, repo.is_shallow = bare == "true", shallow == "true"
         repo.root = Path(git_dir) if repo.is_bare else (folder / up).resolve()
         # `git commit -a` hands its hooks a temporary index, which is this repository's alone.
@@ -107,27 +90,10 @@ class Repository:
             repo._environment["GIT_INDEX_FILE"] = str(Path(index).resolve())
         return repo
 
-    def _start(self, arguments: Sequence[str]) -> Any:
-        try:
-            from git.cmd import Git
-            from git.exc import GitCommandNotFound
-        except ImportError:
-            raise SkillcheckError("git is needed, but it is not on PATH") from None
-        options = [word for setting in _SETTINGS for word in ("-c", setting)]
-        runner: Any = Git(self.root)
-        try:
-            with _without_hook_variables():
-                return runner.execute(
-                    [Git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments],
-                    as_process=True,
-                    istream=subprocess.PIPE,
-                    env=self._environment,
-                )
-        except (GitCommandNotFound, OSError) as error:
-            raise GitError(f"git could not start in {self.root}: {error}") from None
-
-    def _text(self, *arguments: str, accept: Sequence[int] = (0,)) -> str:
-        running = self._start(arguments)
+    def _text(
+        self, *arguments: str, accept: Sequence[int] = (0,), options: Sequence[str] = ()
+    ) -> str:
+        running = start_git(self.root, [*options, *arguments], self._environment)
         try:
             output, complaint = running.proc.communicate(timeout=limits.GIT_SECONDS)
         except subprocess.TimeoutExpired:
@@ -138,22 +104,26 @@ class Repository:
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
         return str(output.decode("utf-8", "surrogateescape"))
 
-    def _records(self, *arguments: str) -> list[str]:
-        return self._text(*arguments).split("\0")[:-1]
+    def _records(self, *arguments: str, options: Sequence[str] = ()) -> list[str]:
+        return self._text(*arguments, options=options).split("\0")[:-1]
 
     @cached_property
-    def cache(self) -> Cache:
-        return Cache(self.root)
+    def store(self) -> Store:
+        return Store(self.root)
 
-    def _settled(self, *arguments: str) -> str:
+    def _settled(self, *arguments: str, accept: Sequence[int] = (0,)) -> str:
         """A command about given commits, whose answer can change only if history is incomplete."""
         if self.is_shallow or self.is_partial:
-            return self._text(*arguments)
-        return self.cache.recall("\0".join(arguments), lambda: self._text(*arguments))
+            return self._text(*arguments, accept=accept)
+        answer = self.store.recall(
+            "\0".join(("git", *arguments)),
+            lambda: self._text(*arguments, accept=accept).encode("utf-8", "surrogateescape"),
+        )
+        return answer.decode("utf-8", "surrogateescape")
 
     def close(self) -> None:
-        self.cache.save()
         self._stop_reading()
+        self.store.close()
 
     def _stop_reading(self) -> None:
         if self._blob_reader is not None:
@@ -189,7 +159,7 @@ class Repository:
     def _object(self, name: str, limit: int = limits.SEARCHED_BYTES) -> tuple[list[bytes], bytes]:
         """An object's id, type and size, and its content, through one long-lived process."""
         if self._blob_reader is None:
-            self._blob_reader = self._start(["cat-file", "--batch"])
+            self._blob_reader = start_git(self.root, ["cat-file", "--batch"], self._environment)
             # Nothing else reads its complaints, and a full pipe would stop it.
             Thread(target=self._blob_reader.proc.stderr.read, daemon=True).start()
         process = self._blob_reader.proc
@@ -217,6 +187,8 @@ class Repository:
 
     def commit(self, revision: str) -> str | None:
         """The full hash, or None if the revision names no commit."""
+        if revision == "HEAD":
+            return self.head
         if not self.is_partial and re.fullmatch(r"[0-9a-f]{7,64}", revision):
             return self._hashed_commit(revision)
         wanted = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -232,18 +204,31 @@ class Repository:
             raise GitError(f"git cat-file failed in {self.root}") from None
 
     def merge_base(self, first: str, second: str) -> str | None:
-        return self._text("merge-base", first, second, accept=(0, 1)).strip() or None
+        ask = self._settled if _is_full_hash(first) and _is_full_hash(second) else self._text
+        return ask("merge-base", first, second, accept=(0, 1)).strip() or None
 
-    def index(self) -> list[tuple[str, str, str, bool]]:
-        """Each entry's path, mode and object id, and whether a sparse checkout leaves it out."""
-        rows = (row.partition("\t") for row in self._records("ls-files", "-z", "--stage", "-t"))
-        return [(path, facts[2:8], facts[9:-2], facts[0] == "S") for facts, _, path in rows]
-
-    def untracked(self) -> list[str]:
-        return self._records("ls-files", "-z", "--others", "--exclude-standard")
-
-    def deleted(self) -> list[str]:
-        return self._records("ls-files", "-z", "--deleted")
+    def listing(self, *, compare: bool = False, untracked: bool = False) -> Listing:
+        """The index. With `compare`, git reads each file whose size or time has changed."""
+        wanted = ["--stage", "-v"]
+        wanted += ["--deleted", "--modified"] if compare else []
+        wanted += ["--others", "--exclude-standard"] if untracked else []
+        options = without_filters(key for key, _ in self._config) if compare else []
+        listing = Listing([], set(), set(), set(), [])
+        for row in self._records("ls-files", "-z", *wanted, options=options):
+            tag = row[0]
+            if tag == "?":
+                listing.untracked.append(row[2:])
+                continue
+            facts, _, path = row.partition("\t")
+            if tag in "HhSsMm":
+                listing.entries.append((path, facts[2:8], facts[9:-2]))
+            if tag in "Ss":
+                listing.sparse.add(path)
+            elif tag in "Rr":
+                listing.deleted.add(path)
+            elif tag != "H":
+                listing.suspect.add(path)
+        return listing
 
     def tree(self, commit: str, *paths: str) -> list[tuple[str, str, str]]:
         """Each entry's path, mode and object id."""
@@ -256,31 +241,10 @@ class Repository:
         detection = (exact_only, "-l5000") if renames else ("--no-renames",)
         return self._changes("diff-tree", "-r", *detection, old, new)
 
-    def staged(self, commit: str) -> list[FileChange]:
-        return self._changes("diff-index", "--cached", "--no-renames", commit)
-
-    def unstaged(self, commit: str) -> list[FileChange]:
-        """Work tree against commit. It also lists files that were merely touched."""
-        self._disarm_filters()
-        return self._changes("diff-index", "--no-renames", "--ignore-submodules=all", commit)
-
-    def unlike_the_index(self) -> set[str]:
-        """Files that may differ on disk, with those that git was told not to look at."""
-        self._disarm_filters()
-        changes = self._changes("diff-files", "--no-renames", "--ignore-submodules=all")
-        unwatched = (row[2:] for row in self._records("ls-files", "-z", "-v") if row[0] != "H")
-        return {*(change.path for change in changes), *unwatched}
-
-    def _disarm_filters(self) -> None:
-        """git passes a recently written file through its clean filter to compare it."""
-        drivers = {key.rpartition(".")[0] for key, _ in self._config if key.startswith("filter.")}
-        count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-        for driver in sorted(drivers):
-            for key, value in (("clean", ""), ("process", ""), ("required", "false")):
-                self._environment[f"GIT_CONFIG_KEY_{count}"] = f"{driver}.{key}"
-                self._environment[f"GIT_CONFIG_VALUE_{count}"] = value
-                count += 1
-        self._environment["GIT_CONFIG_COUNT"] = str(count)
+    def staged(self, tree: str, *, intended: bool = True) -> list[FileChange]:
+        """The index against a commit or tree. `intended` counts the files of `git add -N`."""
+        shown = "--ita-visible-in-index" if intended else "--ita-invisible-in-index"
+        return self._changes("diff-index", "--cached", "--no-renames", shown, tree)
 
     def _changes(self, command: str, *arguments: str) -> list[FileChange]:
         ask = self._settled if command == "diff-tree" else self._text
@@ -341,6 +305,17 @@ class Repository:
             else:
                 header = row.split()
         return lines
+
+
+def object_id(data: bytes, like: str = "", kind: bytes = b"blob") -> str:
+    """The id that git gives these bytes, by the hash function that made the id `like`."""
+    function = "sha256" if len(like) == 64 else "sha1"
+    content = b"%s %d\0%s" % (kind, len(data), data)
+    return hashlib.new(function, content, usedforsecurity=False).hexdigest()
+
+
+def _is_full_hash(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
 
 
 def too_large(limit: int) -> str:

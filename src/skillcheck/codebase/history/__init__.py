@@ -142,9 +142,10 @@ class History:
         if (path, blob) not in self._blob_words:
             new = tree.file(path)
             try:
-                lost = self.repo.cache.recall(
-                    f"lost {blob} {new.digest}", lambda: _lost_words(self.repo.blob(blob), new.data)
-                )
+                lost = self.repo.store.recall(
+                    f"lost {blob} {new.digest}",
+                    lambda: _lost_words(self.repo.blob(blob), new.data).encode(),
+                ).decode()
             except Unreadable:
                 if tree.is_code(path):
                     raise
