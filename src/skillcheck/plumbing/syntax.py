@@ -13,9 +13,9 @@ from skillcheck import limits
 from skillcheck.errors import Unreadable
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Language, Node, Query
 
-Grammar = Literal["python", "cpp", "bash", "json", "toml"]
+Grammar = Literal["python", "cpp", "bash", "json", "toml", "rust", "go", "typescript", "tsx"]
 
 _CHUNK = 1 << 16
 # The Python scanner overruns its state buffer near 512 levels of indentation.
@@ -26,7 +26,16 @@ _DEEP_INDENT = re.compile(rb"[ \t\f]{%d}" % limits.PYTHON_INDENTATION)
 def _language(grammar: Grammar) -> Language:
     from tree_sitter import Language
 
+    if grammar in ("typescript", "tsx"):
+        return Language(getattr(import_module("tree_sitter_typescript"), f"language_{grammar}")())
     return Language(import_module(f"tree_sitter_{grammar}").language())
+
+
+@cache
+def compiled(grammar: Grammar, query: str) -> Query:
+    from tree_sitter import Query
+
+    return Query(_language(grammar), query)
 
 
 def parse(grammar: Grammar, source: bytes) -> Node:
