@@ -23,6 +23,9 @@ _PROVIDERS: tuple[tuple[str, str], ...] = (
     ("go_mod", "go.mod"),
     ("versions", ".python-version .nvmrc .node-version .tool-versions rust-toolchain"),
     # Code.
+    ("python", "*.py *.pyi"),
+    ("cpp", "*.c *.cc *.cpp *.cxx *.h *.hh *.hpp *.hxx *.inc *.inl *.ipp"),
+    ("cpp", "*.cu *.cuh *.hip *.cl *.jinja"),
 )
 
 
