@@ -16,7 +16,9 @@ def test_the_json_report_has_the_documented_shape(drifted):
     drifted.git("commit", "-qam", "More")
     result = report()
     assert result["version"] == 1
-    assert result["summary"] == {"files": 1, "claims": 6, "verified": 3, "refuted": 3, "unknown": 0}
+    verdicts = {"files": 1, "claims": 6, "verified": 3, "refuted": 3, "unknown": 0}
+    assert result["summary"] == verdicts | {"statements": 1, "passages": 1, "unreviewed": 1}
+    assert result["findings"][2].pop("cause")
     assert result["findings"][2] == {
         "rule": "stale-citation",
         "severity": "error",

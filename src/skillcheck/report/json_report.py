@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from skillcheck.model import CheckedClaim, Evidence, Finding, Result
+from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result
 
 VERSION = 1
 
@@ -17,7 +17,8 @@ def dump(value: Any) -> str:
 
 def render(result: Result) -> str:
     findings = [_finding(finding) for finding in result.findings]
-    return dump({"version": VERSION, "findings": findings, **_totals(result)})
+    reread = [_reread(passage) for passage in result.reread]
+    return dump({"version": VERSION, "findings": findings, "reread": reread, **_totals(result)})
 
 
 def render_claims(result: Result) -> str:
@@ -34,6 +35,9 @@ def _totals(result: Result) -> dict[str, Any]:
             "verified": summary.verified,
             "refuted": summary.refuted,
             "unknown": summary.unknown,
+            "statements": summary.statements,
+            "passages": summary.passages,
+            "unreviewed": summary.unreviewed,
         },
         "notes": list(result.notes),
     }
@@ -54,6 +58,16 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "also": [{"line": place.line, "column": place.column} for place in finding.also],
         "evidence": [_evidence(evidence) for evidence in finding.evidence],
         "fix": {"safe": fix.safe, "replacement": fix.replacement} if fix else None,
+        "cause": finding.cause,
+    }
+
+
+def _reread(passage: Reread) -> dict[str, Any]:
+    return {
+        "file": passage.file,
+        "line": passage.line,
+        "end_line": passage.end_line,
+        "evidence": [_evidence(evidence) for evidence in passage.evidence],
     }
 
 
@@ -63,8 +77,11 @@ def _claim(claim: CheckedClaim) -> dict[str, Any]:
         "file": claim.file,
         "line": claim.line,
         "column": claim.column,
+        "end_line": claim.end_line,
+        "end_column": claim.end_column,
         "subject": claim.subject,
         "verdict": claim.verdict,
+        "depth": claim.depth,
         "reason": claim.reason,
         "evidence": [_evidence(evidence) for evidence in claim.evidence],
     }

@@ -3,9 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from skillcheck.model import Finding, Result
-from skillcheck.report.wording import counts, details, printable, tally
+from skillcheck.plumbing.phrases import plural
+from skillcheck.report.causes import by_cause, gravest_first, other_places
+from skillcheck.report.wording import (
+    counts,
+    coverage,
+    details,
+    printable,
+    reread_lines,
+    reread_title,
+    tally,
+)
 
 # GitHub discards a step summary of more than 1 MiB.
 _FINDING_BYTES = 600_000
@@ -15,16 +26,13 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 def render(result: Result, patch: str = "") -> str:
     parts = [f"## skillcheck: {tally(result)}", f"{counts(result)}."]
+    parts += [f"{line.capitalize()}." for line in coverage(result)]
     parts += [f"> {_text(note)}" for note in result.notes[:50]]
-    size = 0
-    for number, finding in enumerate(result.findings):
-        parts.append(_finding(finding))
-        size += len(parts[-1].encode())
-        if size > _FINDING_BYTES:
-            parts[-1] = (
-                f"{len(result.findings) - number} more are left out; run `skillcheck verify`."
-            )
-            break
+    if result.findings:
+        parts.append(_findings(result).strip("\n"))
+    if result.reread:
+        passages = "\n".join(f"- {_text(line)}" for line in reread_lines(result))
+        parts += [f"### To reread: {reread_title(result)}", passages]
     if patch:
         parts += ["### What `skillcheck verify --fix` changes", _patch(patch)]
     return "\n\n".join(parts) + "\n"
@@ -32,10 +40,36 @@ def render(result: Result, patch: str = "") -> str:
 
 def _text(text: str) -> str:
     """No markup, and no bare address, @mention or #number that would become a link."""
-    special = r"[<>&\\`*_\[\]|~#@$!]|:(?=//)|(?<=www)\.|^[-+]|(?<=^\d)[.)]"
+    special = r"[<>&\\`*_\[\]|~#@$!]|:(?=//)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )"
     return re.sub(
-        special, lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), printable(text[:2000])
+        special,
+        lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"),
+        printable(text[:2000]).strip(),
     )
+
+
+def _findings(result: Result) -> str:
+    shown: list[str] = []
+    size = 0
+    for entry in _entries(result):
+        size += len(entry.encode())
+        if size > _FINDING_BYTES:
+            left_out = len(result.findings) - len(shown)
+            shown.append(f"\n{left_out} more are left out; run `skillcheck verify`.")
+            break
+        shown.append(entry)
+    return "\n".join(shown)
+
+
+def _entries(result: Result) -> Iterator[str]:
+    """One piece of text for each finding, those of one cause together."""
+    for group in map(gravest_first, by_cause(result.findings)):
+        more = (
+            f"\n- The same cause, in {plural(len(group) - 1, 'more place')}:" if group[1:] else ""
+        )
+        yield f"\n{_finding(group[0])}{more}"
+        for place, additions in other_places(group):
+            yield "\n    - ".join([f"  - {_text(place)}", *map(_text, additions)])
 
 
 def _finding(finding: Finding) -> str:

@@ -8,7 +8,19 @@ from itertools import groupby
 from typing import NamedTuple
 
 from skillcheck.model import Finding, Result
-from skillcheck.report.wording import counts, describe, details, printable, tally
+from skillcheck.plumbing.phrases import plural
+from skillcheck.report.causes import by_cause, gravest_first, other_places
+from skillcheck.report.wording import (
+    counts,
+    coverage,
+    describe,
+    details,
+    printable,
+    reread_lines,
+    reread_title,
+    tally,
+    what_holds,
+)
 
 _STYLES = {
     "error": "1;31",
@@ -35,10 +47,12 @@ def render(result: Result, *, colour: bool = False) -> str:
     texts = {
         path: source.text.split("\n") for path, source in result._sources.items() if result.findings
     }
-    lines = [line for f in result.findings for line in _finding(f, texts.get(f.file), paint)]
-    lines += _notes(result, paint)
+    lines: list[str] = []
+    for group in map(gravest_first, by_cause(result.findings)):
+        lines += _cause(group, texts.get(group[0].file), paint)
+    lines += [*_reread(result, paint), *_notes(result, paint)]
     if result.summary.files:
-        lines.append(f"{counts(result)} (skillcheck claims lists them)")
+        lines += [f"{counts(result)} (skillcheck claims lists them)", *coverage(result)]
         style = "error" if result.failed else "warning" if result.findings else "verified"
         lines.append(paint(style, tally(result)))
     return "".join(f"{line}\n" for line in lines)
@@ -48,7 +62,15 @@ def _notes(result: Result, paint: Painter) -> list[str]:
     return [f"{paint('note', 'note')}: {printable(note)}" for note in result.notes]
 
 
-def _finding(finding: Finding, text: list[str] | None, paint: Painter) -> Iterator[str]:
+def _reread(result: Result, paint: Painter) -> list[str]:
+    if not result.reread:
+        return []
+    title = f"{paint('note', 'reread')}: {reread_title(result)}"
+    return [title, *(f"  {printable(line)}" for line in reread_lines(result)), ""]
+
+
+def _cause(group: list[Finding], text: list[str] | None, paint: Painter) -> Iterator[str]:
+    finding = group[0]
     margin = " " * max(3, len(str(finding.line)))
     title = paint(finding.severity, f"{finding.severity}[{finding.rule}]")
     yield f"{title}: {paint('strong', printable(finding.message))}"
@@ -65,6 +87,12 @@ def _finding(finding: Finding, text: list[str] | None, paint: Painter) -> Iterat
         yield f"{margin}{paint('frame', '|')} {' ' * _width(before)}{carets}"
     for detail in details(finding):
         yield f"{margin}{paint('frame', '=')} {printable(detail)}"
+    if others := group[1:]:
+        more = plural(len(others), "more place")
+        yield f"{margin}{paint('frame', '=')} the same cause, in {more}:"
+    for place, additions in other_places(group):
+        yield f"{margin}  {paint('frame', '-->')} {printable(place)}"
+        yield from (f"{margin}      {printable(addition)}" for addition in additions)
     yield ""
 
 
@@ -93,11 +121,12 @@ def render_claims(result: Result, *, colour: bool = False) -> str:
                 f"{claim.line}:{claim.column}",
                 paint(claim.verdict, f"{claim.verdict:8}"),
             )
-            reason = f": {printable(claim.reason)}" if claim.reason else ""
+            said = what_holds(claim) if claim.verdict == "verified" else claim.reason
+            reason = f": {printable(said)}" if said else ""
             lines.append(
                 f"  {place:8} {verdict} {printable(claim.subject[:120])} [{claim.rule}]{reason}"
             )
             lines += [f"{'':20}= {printable(describe(evidence))}" for evidence in claim.evidence]
         lines.append("")
-    lines += [*_notes(result, paint), counts(result)]
+    lines += [*_reread(result, paint), *_notes(result, paint), counts(result), *coverage(result)]
     return "".join(f"{line}\n" for line in lines)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from skillcheck.model import Evidence, Finding, Result
+from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result
 from skillcheck.plumbing.phrases import plural
+
+SEVERITIES = ("error", "warning", "note")
 
 # Control characters, the marks that reorder text, and bytes that were no character at all.
 _UNPRINTABLE = re.compile(
@@ -55,9 +57,54 @@ def counts(result: Result) -> str:
     )
 
 
+def coverage(result: Result) -> list[str]:
+    """What "verified" does not say: a sentence may be false although all its names exist."""
+    summary, lines = result.summary, []
+    if summary.verified:
+        names = summary.verified - summary.statements
+        lines.append(
+            f"verified means: {plural(names, 'name')} exist{'s' * (names == 1)}, "
+            f"{plural(summary.statements, 'statement')} checked"
+        )
+    if summary.unreviewed:
+        lines.append(
+            f"unchecked prose: {summary.unreviewed} of {plural(summary.passages, 'passage')} "
+            "(skillcheck review reads them)"
+        )
+    return lines
+
+
+def what_holds(claim: CheckedClaim) -> str:
+    """How much a verified claim proves."""
+    return "this name exists" if claim.depth == "name" else "this statement was checked"
+
+
+def reread_title(result: Result) -> str:
+    return f"the code changed under {plural(len(result.reread), 'passage')}"
+
+
+def reread_place(passage: Reread) -> str:
+    span = f"-{passage.end_line}" if passage.end_line > passage.line else ""
+    return f"{passage.file}:{passage.line}{span}"
+
+
+def reread_reason(passage: Reread) -> str:
+    more = f"; and {len(passage.evidence) - 2} more" if passage.evidence[2:] else ""
+    return "; ".join(map(describe, passage.evidence[:2])) + more
+
+
+def reread_lines(result: Result, most: int = 10) -> list[str]:
+    """A line for each passage to reread. They are only advice, so a long list is cut."""
+    lines = [
+        ": ".join(filter(None, [reread_place(passage), reread_reason(passage)]))
+        for passage in result.reread[:most]
+    ]
+    if rest := result.reread[most:]:
+        lines.append(f"and {len(rest)} more (--format json lists them all)")
+    return lines
+
+
 def tally(result: Result) -> str:
     levels = Counter(finding.severity for finding in result.findings)
-    found = [
-        plural(levels[level], level) for level in ("error", "warning", "note") if levels[level]
-    ]
+    found = [plural(levels[level], level) for level in SEVERITIES if levels[level]]
     return ", ".join(found) or "no findings"
