@@ -35,15 +35,20 @@ def _language(grammar: Grammar) -> Language:
 def compiled(grammar: Grammar, query: str) -> Query:
     from tree_sitter import Query
 
-    return Query(_language(grammar), query)
+    found: Query = Query(_language(grammar), query)
+    return found
+
+
+def check_size(source: bytes) -> None:
+    if len(source) > limits.PARSED_BYTES:
+        raise Unreadable(f"it is larger than {limits.PARSED_BYTES >> 20} MiB")
 
 
 def parse(grammar: Grammar, source: bytes) -> Node:
     """The root node. Raises Unreadable past a limit."""
     from tree_sitter import Parser
 
-    if len(source) > limits.PARSED_BYTES:
-        raise Unreadable(f"it is larger than {limits.PARSED_BYTES >> 20} MiB")
+    check_size(source)
     if grammar == "python" and _is_too_deep(source):
         raise Unreadable(f"it is indented more than {limits.PYTHON_INDENTATION} columns")
     deadline = time.monotonic() + limits.PARSE_SECONDS

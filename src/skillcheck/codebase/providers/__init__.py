@@ -26,6 +26,10 @@ _PROVIDERS: tuple[tuple[str, str], ...] = (
     ("python", "*.py *.pyi"),
     ("cpp", "*.c *.cc *.cpp *.cxx *.h *.hh *.hpp *.hxx *.inc *.inl *.ipp"),
     ("cpp", "*.cu *.cuh *.hip *.cl *.jinja"),
+    ("rust", "*.rs"),
+    ("go", "*.go"),
+    ("typescript", "*.ts *.mts *.cts"),
+    ("tsx", "*.tsx *.js *.jsx *.mjs *.cjs"),
 )
 
 

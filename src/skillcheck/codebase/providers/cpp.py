@@ -19,7 +19,7 @@ from skillcheck.codebase.providers.trees import (
     parts_of,
     unwrapped,
 )
-from skillcheck.plumbing.syntax import Parsed, first_line, last_line
+from skillcheck.plumbing.syntax import Parsed, check_size, first_line, last_line
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,6 +41,7 @@ class _Declarator(NamedTuple):
 
 
 def outline(source: bytes) -> Fact:
+    check_size(source)
     reader = _Reader(Preprocessed(normalised(source)))
     members, why_open = reader.scope(reader.root, "", 0)
     ordered = sorted([*reader.source.directives, *members], key=lambda fact: fact.line)

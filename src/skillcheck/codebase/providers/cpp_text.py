@@ -133,7 +133,9 @@ def _without_comment(found: re.Match[bytes]) -> bytes:
 
 
 def on_one_line(text: str) -> str:
-    return shortened(" ".join(filter(None, (line.strip() for line in text.split("\n")))))
+    """Spaces count only inside quotes."""
+    pieces = map(str.strip, text.split("\n")) if '"' in text or "'" in text else text.split()
+    return shortened(" ".join(filter(None, pieces)))
 
 
 def _macro(text: str, line: int) -> Fact | None:

@@ -50,20 +50,22 @@ def shortened(text: str) -> str:
 
 
 def value_of(parsed: Parsed, node: Node | None) -> str | None:
-    return shortened(uncommented(parsed, node)) if node else None
+    # No character takes more than four bytes.
+    return shortened(uncommented(parsed, node, 4 * limits.VALUE_CHARACTERS + 4)) if node else None
 
 
-def uncommented(parsed: Parsed, node: Node) -> str:
+def uncommented(parsed: Parsed, node: Node, most_bytes: int = limits.PARSED_BYTES) -> str:
     source, start = parsed.source, node.start_byte
-    kept, pending = [], [node]
-    while pending:
+    may_have_any = any(source.find(mark, *node.byte_range) >= 0 for mark in (b"#", b"//", b"/*"))
+    kept, pending = bytearray(), [node] if may_have_any else []
+    while pending and len(kept) + pending[-1].start_byte - start < most_bytes:
         part = pending.pop()
         if part.type.endswith("comment"):
-            kept.append(source[start : part.start_byte].rstrip(b" \t"))
+            kept += source[start : part.start_byte].rstrip(b" \t")
             start = part.end_byte
-        elif any(source.find(mark, *part.byte_range) >= 0 for mark in (b"#", b"//", b"/*")):
+        else:
             pending += part.named_children[::-1]
-    return b"".join([*kept, source[start : node.end_byte]]).decode(errors="replace")
+    return (kept + source[start : node.end_byte])[:most_bytes].decode(errors="replace")
 
 
 def numbered(members: Iterable[Fact], certain_before: int | None = None) -> tuple[Fact, ...]:
