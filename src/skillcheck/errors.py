@@ -11,3 +11,7 @@ class GitError(SkillcheckError):
 
 class Unreadable(Exception):
     """One file or claim cannot be read, or is past a limit. The run goes on without it."""
+
+
+class PastLimit(Unreadable):
+    """It is all there, but too large to compare, so fetching more cannot help."""

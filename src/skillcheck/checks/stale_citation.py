@@ -5,6 +5,10 @@ paragraph does not reset that date; only a new number does. Apart from history, 
 the file, and at or within a symbol that the sentence names. "Around line 90" may be off by ten
 lines, and each end of a range by a tenth of its length, five lines at most.
 
+A number may have been corrected against code that changed again before it was committed. So a new
+number in an unchanged sentence is compared with the lines that the old one meant. If they differ
+and nothing shows which is meant, that is reported, and the fix is not safe.
+
 Wrong, after a commit added 47 lines above it:
 
     Other layouts are refused at `press.py:78`.
@@ -19,9 +23,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
-from skillcheck.codebase.history.lines import LineMap
+from skillcheck.codebase.history.citations import Lines, Numbering, Target, follow, possible_targets
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.inquiry.context import Inquiry
@@ -33,14 +36,7 @@ from skillcheck.plumbing.phrases import short
 
 _ABOUT = 10
 _NEAR = 3
-
-
-class _Lines(NamedTuple):
-    first: int
-    last: int
-
-    def __str__(self) -> str:
-        return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"
+_VERSIONS = 30
 
 
 def citation(claim: CitationClaim, inquiry: Inquiry) -> Iterator[Outcome]:
@@ -51,7 +47,7 @@ def citation(claim: CitationClaim, inquiry: Inquiry) -> Iterator[Outcome]:
         yield unknown("several files have this name" if len(files) > 1 else "its file is not here")
         return
     first = int(claim.first.text)
-    cited = _Lines(first, max(first, int(claim.last.text)) if claim.last else first)
+    cited = Lines(first, max(first, int(claim.last.text)) if claim.last else first)
     file, history = files[0], None
     with inquiry.asking_history():
         history = _by_history(claim, inquiry, tree, file, cited)
@@ -70,7 +66,7 @@ def citation(claim: CitationClaim, inquiry: Inquiry) -> Iterator[Outcome]:
         )
 
 
-def _edits(claim: CitationClaim, lines: _Lines, safe: bool) -> list[Edit]:
+def _edits(claim: CitationClaim, lines: Lines, safe: bool) -> list[Edit]:
     pairs = ((claim.first, lines.first), (claim.last, lines.last))
     return [
         Edit(old.start, old.end, str(new), safe)
@@ -79,49 +75,101 @@ def _edits(claim: CitationClaim, lines: _Lines, safe: bool) -> list[Edit]:
     ]
 
 
-def _follow(mapping: LineMap, cited: _Lines) -> tuple[_Lines | None, bool]:
-    """Where the lines are now, and whether both ends are certain. None if all are gone."""
-    first, last = mapping[cited.first], mapping[cited.last]
-    # A line that was edited in place, among as many lines as before, has not lost its place.
-    hunks = [mapping.hunk(line) for line in (cited.first, cited.last) if mapping[line] is None]
-    is_exact = all(len(old) == len(new) <= _NEAR for old, new in hunks)
-    if first is None:
-        old, new = mapping.hunk(cited.first)
-        if not new and cited.last < old.stop:
-            return None, False
-        first = new.start + min(cited.first - old.start, max(0, len(new) - 1))
-    if last is None:
-        old, new = mapping.hunk(cited.last)
-        last = new.start + min(cited.last - old.start, len(new) - 1)
-    return _Lines(first, max(first, last)), is_exact
+def _slack(claim: CitationClaim, cited: Lines) -> int:
+    return _ABOUT if claim.approximate else min(5, (cited.last - cited.first) // 10)
 
 
-def _holds(claim: CitationClaim, cited: _Lines, now: _Lines | None) -> bool:
-    slack = _ABOUT if claim.approximate else min(5, (cited.last - cited.first) // 10)
-    return (
-        now is not None and max(abs(now.first - cited.first), abs(now.last - cited.last)) <= slack
-    )
+def _holds(claim: CitationClaim, cited: Lines, now: Lines | None) -> bool:
+    return cited.is_within(_slack(claim, cited), now)
+
+
+def _clipped(cited: Lines, file: SourceFile) -> Lines:
+    """A range may run past the end of its file."""
+    return Lines(cited.first, max(cited.first, min(cited.last, len(file.lines))))
+
+
+def _numbers(
+    claim: CitationClaim, inquiry: Inquiry, tree: Tree, cited: Lines
+) -> list[tuple[str | None, Lines]]:
+    """The lines that the citation has named, oldest first, each with the commit that wrote it."""
+    history, document = tree.history, claim.document
+    tokens = [token for token in (claim.first, claim.last) if token]
+    if tree is inquiry.home and history.exists and not inquiry.is_past:
+        places = [document.position(token.start) for token in tokens]
+        columns = [column - 1 for _, column in places]
+        lines, line = inquiry.lines_of(document), places[0][0]
+        if line == places[-1][0] and (
+            found := history.authorship.numberings(document.path, lines, line, columns, claim.path)
+        ):
+            return [(commit, Lines(numbers[0], max(numbers))) for commit, numbers in found]
+    origins = [inquiry.origin(claim, tree, token.text, token.start) for token in tokens]
+    first, last = origins[0], origins[-1]
+    if first is None or last is None:
+        return []
+    # Whichever number is newer dates the range.
+    return [(first if first == last or history.is_ancestor(last, first) else last, cited)]
+
+
+def _version(tree: Tree, commit: str | None, file: SourceFile) -> SourceFile | None:
+    path = tree.history.earlier_name(commit, file.path) if commit else file.path
+    return tree.history.file_at(commit, path) if path else None
+
+
+def _is_vouched_for(claim: CitationClaim, tree: Tree, target: Target) -> bool | None:
+    """True only if the very line holds what the sentence names."""
+    text = "".join(target.file.lines[target.lines.first - 1 : target.lines.first])
+    if any(name and name in text for name in (*claim.names, claim.quoted)):
+        return True
+    outcome = _by_symbol(claim, tree, target.file, target.lines)
+    return False if outcome and outcome.verdict == "refuted" else None
+
+
+def _targets(
+    claim: CitationClaim, inquiry: Inquiry, tree: Tree, file: SourceFile, cited: Lines
+) -> list[Target]:
+    history, numbers = tree.history, _numbers(claim, inquiry, tree, cited)
+    numberings: list[Numbering] = []
+    for commit, lines in numbers:
+        then = _version(tree, commit, file)
+        if then is None:
+            numberings = []
+            continue
+        target = Target(commit, then, _clipped(lines, then))
+        if len(numbers) == 1:
+            return [target] if 1 <= lines.first <= len(then.lines) else []
+        numberings.append(Numbering(target, _is_vouched_for(claim, tree, target)))
+
+    def versions(target: Target) -> list[SourceFile]:
+        commits = history.commits_touching(target.commit or history.head, file.path)
+        files = (history.file_at(commit, file.path) for commit in commits[-_VERSIONS:])
+        return [*filter(None, files), file]
+
+    def locate(target: Target, version: SourceFile) -> Lines | None:
+        lines, is_exact = follow(history.line_map(target.file, version), target.lines)
+        return lines if is_exact else None
+
+    return possible_targets(numberings, versions, locate)
 
 
 def _by_history(
-    claim: CitationClaim, inquiry: Inquiry, tree: Tree, file: SourceFile, cited: _Lines
+    claim: CitationClaim, inquiry: Inquiry, tree: Tree, file: SourceFile, cited: Lines
 ) -> Outcome | None:
     history = tree.history
-    origin = inquiry.origin(claim, tree, claim.first.text, claim.first.start)
-    if origin and claim.last:
-        # Whichever number is newer dates the range.
-        other = inquiry.origin(claim, tree, claim.last.text, claim.last.start)
-        origin = other and (
-            origin if other == origin or history.repo.merge_base(origin, other) == other else other
-        )
-    old_path = history.earlier_name(origin, file.path) if origin else None
-    old = history.file_at(origin, old_path) if origin and old_path else None
-    if origin is None or old is None or not 1 <= cited.first <= len(old.lines):
+    targets = _targets(claim, inquiry, tree, file, cited)
+    places = [follow(history.line_map(target.file, file), target.lines) for target in targets]
+    # A range that ran past the end from the start is held to the lines that it had.
+    is_unchanged = len(targets) == 1 and targets[0].lines == _clipped(cited, targets[0].file)
+    meant = targets[0].lines if is_unchanged else cited
+    broken = [at for at, (now, _) in enumerate(places) if not _holds(claim, meant, now)]
+    if not targets:
         return None
+    chosen = broken[0] if broken else 0
+    (origin, old, within), (now, is_exact) = targets[chosen], places[chosen]
+    if origin is None:
+        return None
+    is_clear = all(place == now for place, _ in places)
     written = Evidence("the citation was written here", commit=short(origin), root=tree.name)
-    within = _Lines(cited.first, min(cited.last, len(old.lines)))
-    now, is_exact = _follow(history.line_map(old, file), within)
-    if _holds(claim, within, now):
+    if not broken:
         return (
             None
             if history.is_cut_off(origin)
@@ -140,12 +188,15 @@ def _by_history(
             changed(tree, "changed", commit),
             written,
         )
-    safe = is_exact and was_right and not claim.file_is_guessed and not history.is_cut_off(origin)
+    is_known = not claim.file_is_guessed and not history.is_cut_off(origin)
+    safe = is_exact and is_clear and was_right and is_known
     message = (
         f"The cited {what} moved to {now}."
         if is_exact
         else f"The cited code changed, and is now near {what} {now}."
     )
+    if not is_clear:
+        message += f" If {cited} is meant, name what is there or reword the sentence."
     evidence = changed(tree, "moved", commit, file.path, now.first)
     return refuted(
         Proof.HISTORY,
@@ -158,7 +209,7 @@ def _by_history(
 
 
 def _first_move(
-    claim: CitationClaim, tree: Tree, origin: str, old: SourceFile, path: str, cited: _Lines
+    claim: CitationClaim, tree: Tree, origin: str, old: SourceFile, path: str, cited: Lines
 ) -> str | None:
     history = tree.history
     commits = history.commits_touching(origin, old.path, path)
@@ -166,14 +217,14 @@ def _first_move(
     def is_broken(commit: str) -> bool:
         then = history.file_at(commit, old.path) or history.file_at(commit, path)
         return then is None or not _holds(
-            claim, cited, _follow(history.line_map(old, then), cited)[0]
+            claim, cited, follow(history.line_map(old, then), cited)[0]
         )
 
     index = bisect_left(commits, True, key=is_broken)
     return commits[index] if index < len(commits) else None
 
 
-def _by_symbol(claim: CitationClaim, tree: Tree, file: SourceFile, cited: _Lines) -> Outcome | None:
+def _by_symbol(claim: CitationClaim, tree: Tree, file: SourceFile, cited: Lines) -> Outcome | None:
     slack = _ABOUT + _NEAR if claim.approximate else _NEAR
     near = range(cited.first - slack, cited.last + slack + 1)
     if claim.quoted:
@@ -183,7 +234,7 @@ def _by_symbol(claim: CitationClaim, tree: Tree, file: SourceFile, cited: _Lines
             return verified(seen(tree, "the quoted code", file.path, cited.first))
         if len(lines) == 1:
             evidence = seen(tree, "the quoted code", file.path, lines[0])
-            edits = _edits(claim, _Lines(lines[0], lines[0] + cited.last - cited.first), False)
+            edits = _edits(claim, Lines(lines[0], lines[0] + cited.last - cited.first), False)
             return refuted(
                 Proof.CLOSED_SET, f"The quoted code is at line {lines[0]}.", evidence, edits=edits
             )
@@ -207,9 +258,7 @@ def _by_symbol(claim: CitationClaim, tree: Tree, file: SourceFile, cited: _Lines
             if definition.kind in ("function", "class", "macro"):
                 line = file.line_at(definition.offset)
                 real = (
-                    _Lines(definition.line, definition.end_line)
-                    if claim.last
-                    else _Lines(line, line)
+                    Lines(definition.line, definition.end_line) if claim.last else Lines(line, line)
                 )
                 evidence = seen(tree, f"{name} is defined here", file.path, line)
                 message = f"In {file.path}, {name} is at {real}, not at {cited}."

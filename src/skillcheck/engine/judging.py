@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from skillcheck.checks import RULES, judges_of
+from skillcheck.engine.fix_safety import with_safety
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.inquiry.context import Inquiry
 from skillcheck.inquiry.foreignness import ANOTHER_PROJECT, is_foreign_section, survey
@@ -85,10 +86,7 @@ def _judge(inquiry: Inquiry, claim: Claim, rules: Collection[str]) -> Iterator[J
             where = outcome.at or claim
             if outcome.verdict == "refuted" and (doubt := _doubt(inquiry, claim, outcome)):
                 outcome = unknown(doubt)
-            if claim.stance is Stance.FOREIGN:  # our rename need not be theirs
-                outcome = replace(
-                    outcome, edits=tuple(replace(e, safe=False) for e in outcome.edits)
-                )
+            outcome = with_safety(inquiry, claim, outcome)
             if reported_as in rules:
                 yield Judged(reported_as, claim.document, where.start, where.end, outcome, claim)
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from skillcheck.codebase.tree import Tree
-from skillcheck.errors import GitError, Unreadable
+from skillcheck.errors import GitError, PastLimit, Unreadable
 from skillcheck.instructions.claims import Claim
 from skillcheck.instructions.document import Block, Document, Section
 from skillcheck.packs import Packs
@@ -62,7 +62,9 @@ class Inquiry:
             yield
         except (GitError, Unreadable) as error:
             repo = self.main.snapshot.repo
-            if repo and repo.is_partial:
+            if isinstance(error, PastLimit):
+                note = f"some lines were not traced through history: {error}"
+            elif repo and repo.is_partial:
                 note = (
                     "history is incomplete in this partial clone; clone without --filter for more"
                 )
@@ -87,6 +89,9 @@ class Inquiry:
         if written is None or tree is self.home:
             return written
         return self.once(_as_of, tree, self.home.history.time(written))
+
+    def lines_of(self, document: Document) -> list[str]:
+        return self.once(_lines, document)
 
     def at(self, pin: str) -> Inquiry | None:
         """The same inquiry about an earlier commit, if the hash is one of this repository's."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from skillcheck.codebase.history.authorship import Authorship
+from skillcheck.codebase.history.change import Change
 from skillcheck.codebase.history.lines import LineMap
+from skillcheck.codebase.history.moves import find_move, with_renames
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.words import words_in
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 _MOVES = 10
 _RECENT = 10
-_SURE_SIMILARITY = 70
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class History:
         self.authorship = Authorship(self)
         self._changes: dict[str, dict[str, FileChange]] = {}
         self._vanished: dict[str, PathIndex] = {}
-        self._renames: dict[str | None, dict[str, FileChange]] = {}
+        self._commits: dict[str | None, Change] = {}
         self._facts: dict[str, tuple[int, list[str], str]] = {}
         self._old_files: dict[tuple[str, str], SourceFile] = {}
         self._blob_words: dict[tuple[str, str], frozenset[bytes]] = {}
@@ -78,6 +78,10 @@ class History:
     def is_cut_off(self, commit: str) -> bool:
         """Whether a shallow clone ends here, so that what it seems to add may be far older."""
         return self.repo.is_shallow and self.parent(commit) is None
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        """A commit is its own ancestor."""
+        return not self.repo.log("-1", f"{of}..{commit}")
 
     def as_of(self, time: int) -> str | None:
         return next(
@@ -183,31 +187,24 @@ class History:
         before, after = (self.bytes_at(side, ".gitmodules") or b"" for side in (parent, commit))
         return after.count(b"[submodule") > before.count(b"[submodule")
 
+    def change(self, commit: str | None) -> Change:
+        """What a commit did; with no commit, the uncommitted work."""
+        if commit not in self._commits:
+            parent = self._before(commit)
+            before, after = partial(self.file_at, parent), partial(self.file_at, commit)
+            if commit is None:
+                rows = with_renames(self.tree.snapshot.uncommitted, before, after)
+            else:
+                rows = self.repo.diff(parent, commit, renames=True) if parent else []
+            self._commits[commit] = Change(rows, before, after, self.tree.is_evidence)
+        return self._commits[commit]
+
+    def _before(self, commit: str | None) -> str | None:
+        return self.parent(commit) if commit else self.head
+
     def renames_in(self, commit: str | None) -> dict[str, FileChange]:
         """A commit's renames by their old path; with no commit, the uncommitted ones."""
-        if commit not in self._renames:
-            if commit is None:
-                changes = self._uncommitted_renames()
-            else:
-                parent = self.parent(commit)
-                changes = self.repo.diff(parent, commit, renames=True) if parent else []
-            self._renames[commit] = {change.source: change for change in changes if change.source}
-        return self._renames[commit]
-
-    def _uncommitted_renames(self) -> list[FileChange]:
-        """git pairs only what is staged, so the files are compared here."""
-        changes = self.tree.snapshot.uncommitted
-        added = [change.path for change in changes if change.exists and change.old is None]
-        renames = []
-        for gone in (change for change in changes if change.old and not change.exists):
-            old = self._old_file(gone.path, gone.old or "")
-            name, extension = gone.path.rpartition("/")[2], gone.path.rpartition(".")[2]
-            alike = [path for path in added if f"/{path}".endswith(f"/{name}")]
-            alike = alike or [path for path in added if path.endswith(extension)]
-            scores = [(_similarity(old, self.tree.file(path)), path) for path in alike[:200]]
-            if scores and (best := max(scores))[0] >= 50:
-                renames.append(FileChange(best[1], gone.old, True, gone.path, best[0]))
-        return renames
+        return self.change(commit).renames
 
     @cached_property
     def _uncommitted_deletions(self) -> PathIndex:
@@ -239,21 +236,35 @@ class History:
 
     def departure(self, path: str) -> Departure | None:
         """What became of a file or folder that is no longer there; None if it never was."""
-        first: Departure | None = None
+        is_uncommitted = bool(self._uncommitted_deletions.literal(path))
+        first = commit = None if is_uncommitted else self.deleted_in(path)
+        if commit is None and not is_uncommitted:
+            return None
         is_sure = True
         for _ in range(_MOVES):
-            is_uncommitted = bool(self._uncommitted_deletions.literal(path))
-            commit = None if is_uncommitted else self.deleted_in(path)
-            if commit is None and not is_uncommitted:
+            move = find_move(self.change(commit), path, partial(self._files_before, commit))
+            if move is None:
                 break
-            first = first or Departure(commit)
-            successor, is_close = _successor(path, self.renames_in(commit))
-            if successor is None:
+            path, is_sure = move.path, is_sure and move.is_sure
+            # A file may have moved on, and left its name to another.
+            is_file = path in self.change(commit).added
+            later = self._deletions_after(commit, path) if commit else []
+            if self.tree.paths.literal(path) and not (is_file and later):
+                return Departure(first, path, is_sure)
+            if later and (is_file or not self._uncommitted_deletions.literal(path)):
+                commit = later[-1 if is_file else 0]
+            elif commit and self._uncommitted_deletions.literal(path):
+                commit = None
+            else:
                 break
-            path, is_sure = successor, is_sure and is_close
-            if self.tree.paths.literal(path):
-                return Departure(first.commit, path, is_sure)
-        return first
+        return Departure(first)
+
+    def _deletions_after(self, commit: str, path: str) -> list[str]:
+        return self.repo.log("--diff-filter=D", f"{commit}..{self.head}", paths=[path])
+
+    def _files_before(self, commit: str | None, folder: str) -> int:
+        parent = self._before(commit)
+        return len(self.repo.tree(parent, folder)) if parent else 0
 
     def earlier_name(self, commit: str, path: str) -> str | None:
         """What a file of this tree was called at a commit."""
@@ -282,23 +293,3 @@ def _lost_words(old: bytes, new: bytes) -> str:
 
 def _is_bulk_data(path: str) -> bool:
     return path.endswith((".csv", ".tsv", ".json", ".jsonl", ".lock", ".svg", ".ipynb"))
-
-
-def _similarity(old: SourceFile, new: SourceFile) -> int:
-    if not old.data or not new.data:
-        return 0
-    return int(100 * SequenceMatcher(None, old.lines, new.lines).quick_ratio())
-
-
-def _successor(path: str, renames: dict[str, FileChange]) -> tuple[str | None, bool]:
-    """A file's new path, or the one new folder that all of a folder's moved files went to."""
-    if moved := renames.get(path):
-        is_namesake = moved.path.rpartition("/")[2] == path.rpartition("/")[2]
-        return moved.path, is_namesake or moved.similarity >= _SURE_SIMILARITY
-    inside = [
-        (old[len(path) :], new.path) for old, new in renames.items() if old.startswith(f"{path}/")
-    ]
-    folders = {new.removesuffix(rest) if new.endswith(rest) else "" for rest, new in inside}
-    folder = folders.pop() if len(folders) == 1 else ""
-    # A folder whose files went up into its parent was dissolved, not moved.
-    return (folder, True) if folder and not path.startswith(f"{folder}/") else (None, False)

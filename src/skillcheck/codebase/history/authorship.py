@@ -24,6 +24,14 @@ class _Version(NamedTuple):
     path: str
 
 
+class _Line(NamedTuple):
+    """A line of a document's text, and the version that came before that text."""
+
+    text: list[str]
+    number: int
+    previous: _Version | None
+
+
 class Authorship:
     def __init__(self, history: History) -> None:
         self.history = history
@@ -33,20 +41,62 @@ class Authorship:
 
     def written_at(self, path: str, lines: list[str], line: int, token: str) -> str | None:
         """None if the token on this line of the document is not committed yet."""
-        history = self.history
-        version = _Version(history.head, history.committed_name(path))
-        found = None
-        at = self._earlier_line(lines, self._read(version), line, token)
-        for _ in range(_REWORDINGS):
+        commits, _ = self._trace(self._present(path, lines, line), token)
+        return commits[-1] if commits else None
+
+    def numberings(
+        self, path: str, lines: list[str], line: int, columns: list[int], cited: str
+    ) -> list[tuple[str | None, list[int]]]:
+        """The values that the numbers at these columns have had, each with its commit.
+
+        The oldest is first. They go back as far as the line said the same of the `cited` file.
+        """
+        spans = [found.span() for found in _NUMBER.finditer(lines[line - 1])]
+        places = [at for c in columns for at, (start, end) in enumerate(spans) if start <= c < end]
+        found: list[tuple[str | None, list[int]]] = []
+        here = self._present(path, lines, line) if len(places) == len(columns) else None
+        while here and len(found) < _REWORDINGS:
+            numbers = _NUMBER.findall(here.text[here.number - 1])
+            tokens = [numbers[place] for place in places]
+            # Whichever number is newer dates a range.
+            traces = [self._trace(here, token) for token in tokens]
+            commits, written = min(traces, key=lambda trace: len(trace[0]))
+            found.append((commits[-1] if commits else None, [int(token) for token in tokens]))
+            is_comparable = len(_NUMBER.findall(written.text[written.number - 1])) == len(numbers)
+            here = self._renumbered_from(written, cited) if is_comparable else None
+        return found[::-1]
+
+    def _present(self, path: str, lines: list[str], line: int) -> _Line:
+        return _Line(lines, line, _Version(self.history.head, self.history.committed_name(path)))
+
+    def _trace(self, line: _Line, token: str) -> tuple[list[str], _Line]:
+        """The commits that wrote the line while it held the token, and its first form."""
+        commits: list[str] = []
+        while line.previous and len(commits) < _REWORDINGS:
+            at = self._earlier_line(line.text, self._read(line.previous), line.number, token)
             if at is None:
                 break
-            blamed = self._blame(version, at, token)
-            found = blamed.commit
-            if blamed.previous is None:
-                break
-            written, version = self._read(_Version(found, blamed.path)), _Version(*blamed.previous)
-            at = self._earlier_line(written, self._read(version), blamed.line, token)
-        return found
+            blamed = self._blame(line.previous, at, token)
+            commits.append(blamed.commit)
+            previous = _Version(*blamed.previous) if blamed.previous else None
+            line = _Line(self._read(_Version(blamed.commit, blamed.path)), blamed.line, previous)
+        return commits, line
+
+    def _renumbered_from(self, line: _Line, cited: str) -> _Line | None:
+        """The same line in the version before, if it differs only in what a fix rewrites."""
+        if line.previous is None:
+            return None
+        old, text = self._read(line.previous), line.text[line.number - 1]
+        for mask in (_NUMBER, _REFERENCE):
+            at = self._map(mask, line.text, old)[line.number]
+            if at is None or (mask is _REFERENCE and cited not in old[at - 1]):
+                continue
+            # Among lines that look alike, one more or fewer leaves it open which was which.
+            shape = mask.sub("#", text)
+            alike = {sum(mask.sub("#", t) == shape for t in side) for side in (old, line.text)}
+            if len(alike) == 1 and len(_NUMBER.findall(old[at - 1])) == len(_NUMBER.findall(text)):
+                return _Line(old, at, line.previous)
+        return None
 
     def _read(self, version: _Version) -> list[str]:
         if version not in self._lines:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from skillcheck import limits
-from skillcheck.errors import Unreadable
+from skillcheck.errors import PastLimit
 
 
 class LineMap:
@@ -15,7 +15,7 @@ class LineMap:
 
     def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
         if max(len(old), len(new)) > limits.MAPPED_LINES:
-            raise Unreadable(f"it has more than {limits.MAPPED_LINES} lines")
+            raise PastLimit(f"a file has more than {limits.MAPPED_LINES} lines")
         shortest = min(len(old), len(new))
         head = next((at for at in range(shortest) if old[at] != new[at]), shortest)
         rest = shortest - head

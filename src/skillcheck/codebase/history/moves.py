@@ -1,0 +1,114 @@
+"""Where one change took a file or folder, and whether its content proves that."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from skillcheck.codebase.history.change import Change, Reader
+from skillcheck.codebase.history.contents import shared_content, telling_lines
+from skillcheck.errors import Unreadable
+from skillcheck.repository.git import FileChange
+
+_SURE = 0.7
+_SURE_FOR_NAMESAKE = 0.4
+_LIKELY = 0.4
+_COMPARED_FILES = 200
+_EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")  # in SHA-1 and in SHA-256
+
+Counting = Callable[[str], int]
+
+
+class Move(NamedTuple):
+    path: str
+    is_sure: bool
+
+
+def find_move(change: Change, path: str, files_before: Counting) -> Move | None:
+    """`files_before` counts the files that a folder held before the change."""
+    if path not in change.removed:
+        return _folder_move(change, path, files_before)
+    move = _file_move(change, path)
+    if move and move.is_sure:
+        return move
+    return _into_package(change, path) or _with_its_folder(change, path, files_before) or move
+
+
+def _file_move(change: Change, path: str) -> Move | None:
+    row = change.renames.get(path)
+    if row is None or (row.old or "").startswith(_EMPTY_BLOBS):
+        return None
+    is_identical = row.similarity == 100
+    try:
+        old, new = change.before(path), change.after(row.path)
+    except Unreadable:
+        return Move(row.path, is_identical)
+    if not old.data:  # it is binary
+        return Move(row.path, is_identical)
+    shared = shared_content(old, [new])
+    is_namesake = posixpath.basename(path) == posixpath.basename(row.path)
+    is_sure = shared >= (_SURE_FOR_NAMESAKE if is_namesake else _SURE)
+    return Move(row.path, is_sure) if shared or is_identical or is_namesake else None
+
+
+def _into_package(change: Change, path: str) -> Move | None:
+    """`a.py` became `a/__init__.py`, perhaps with its content spread over the package."""
+    folder = path.removesuffix(".py")
+    if f"{folder}/__init__.py" not in change.added:
+        return None
+    files = [change.after(new) for new in change.added if new.startswith(f"{folder}/")]
+    return Move(f"{folder}/__init__.py", shared_content(change.before(path), files) >= _SURE)
+
+
+def _with_its_folder(change: Change, path: str, files_before: Counting) -> Move | None:
+    """A file that has nothing of its own to show goes where the files beside it went."""
+    folder, name = posixpath.split(path)
+    move = _folder_move(change, folder, files_before) if folder else None
+    if move is None or f"{move.path}/{name}" not in change.added:
+        return None
+    return Move(f"{move.path}/{name}", move.is_sure and not telling_lines(change.before(path)))
+
+
+def _folder_move(change: Change, folder: str, files_before: Counting) -> Move | None:
+    gone = sorted(path for path in change.removed if path.startswith(f"{folder}/"))
+    gone = gone[:: 1 + len(gone) // _COMPARED_FILES]
+    moves = {old: move.path for old in gone if (move := _file_move(change, old)) and move.is_sure}
+    votes = Counter(
+        new.removesuffix(old[len(folder) :])
+        for old, new in moves.items()
+        if new.endswith(old[len(folder) :])
+    )
+    target = max(votes, key=votes.__getitem__, default=None)
+    # A folder whose files went up into its parent was dissolved, not moved.
+    if target is None or folder.startswith(f"{target}/"):
+        return None
+    arrived = sum(
+        moves.get(old, "").startswith(f"{target}/") or target + old[len(folder) :] in change.added
+        for old in gone
+    )
+    if arrived * 2 <= len(gone):
+        return None
+    # Files that joined a larger folder did not make it theirs.
+    return Move(target, arrived * 3 >= len(gone) * 2 and files_before(target) < arrived)
+
+
+def with_renames(rows: Sequence[FileChange], before: Reader, after: Reader) -> list[FileChange]:
+    """Pairs deleted files with new ones. git does that only for what is staged."""
+    added = [row.path for row in rows if row.exists and row.old is None]
+    paired: dict[str, FileChange] = {}
+    for gone in (row for row in rows if row.old and not row.exists):
+        old, name = before(gone.path), posixpath.basename(gone.path)
+        alike = [path for path in added if path.endswith(name.rpartition(".")[2])]
+        alike.sort(key=lambda path: posixpath.basename(path) != name)
+        scores = {
+            path: 100 if old.data == new.data else int(99 * shared_content(old, [new]))
+            for path in alike[:_COMPARED_FILES]
+            if old and old.data and (new := after(path))
+        }
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best and scores[best] >= 100 * _LIKELY:
+            paired[gone.path] = FileChange(best, gone.old, True, gone.path, scores[best])
+    taken = {*paired, *(row.path for row in paired.values())}
+    return [*paired.values(), *(row for row in rows if row.path not in taken)]
