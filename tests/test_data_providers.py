@@ -155,6 +155,16 @@ def test_a_version_alone_has_no_name():
     assert at(toolchain, "toolchain", "channel").value == '"1.80"'
 
 
+def test_an_included_file_is_a_base():
+    assert facts("requirements.txt", "-r base.txt\nruff\n").bases == ("base.txt",)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.yml"])
+def test_a_stray_byte_spoils_only_its_own_value(name):
+    file = outline(name, '{"é": "'.encode() + b'\xff"}')
+    assert at(file, "é").value == '"?"'
+
+
 def test_a_custom_tag_opens_only_its_own_key():
     file = facts("a.yml", "rows: !include rows.yml\n")
     assert "!include" in at(file, "rows").open
@@ -177,7 +187,6 @@ OPEN = [
     ("a.toml", "a = 1\na = 2", "well formed"),
     ("a.toml", "a." * 5000 + "a = 1", "nested"),
     ("a.cfg", "set timeout 5", "line 1"),
-    ("requirements.txt", "-r base.txt", "base.txt"),
     ("requirements.txt", "-e .", "line 1"),
     ("go.mod", "require (\n", "well formed"),
 ]

@@ -28,7 +28,8 @@ SCHEMA = {
     "agents": ("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "markers"),
-    "programs": ("names", "wrappers", "cmake-prefixes"),
+    "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),
+    "targets": ("architectures", "products"),
 }
 
 

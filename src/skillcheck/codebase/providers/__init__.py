@@ -15,6 +15,10 @@ from skillcheck.codebase.facts import Fact, file_fact
 # A module, and the names of the files that it reads. The first row that fits counts.
 _PROVIDERS: tuple[tuple[str, str], ...] = (
     # Builds and data.
+    ("cmake", "CMakeLists.txt *.cmake"),
+    ("make", "Makefile GNUmakefile makefile *.mk *.make"),
+    ("just", "justfile Justfile .justfile *.just"),
+    ("shell", "*.sh *.bash *.zsh"),
     ("yaml", "*.yaml *.yml"),
     ("json", "*.json *.jsonc"),
     ("toml", "*.toml"),
@@ -22,6 +26,7 @@ _PROVIDERS: tuple[tuple[str, str], ...] = (
     ("requirements", "requirements*.txt constraints*.txt *[-_]requirements.txt"),
     ("go_mod", "go.mod"),
     ("versions", ".python-version .nvmrc .node-version .tool-versions rust-toolchain"),
+    ("dockerfile", "Dockerfile Dockerfile.* *.Dockerfile *.dockerfile Containerfile"),
     # Code.
     ("python", "*.py *.pyi"),
     ("cpp", "*.c *.cc *.cpp *.cxx *.h *.hh *.hpp *.hxx *.inc *.inl *.ipp"),

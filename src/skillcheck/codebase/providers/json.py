@@ -12,6 +12,7 @@ from skillcheck.codebase.providers.reading import (
     NotUnderstood,
     check_depth,
     list_value,
+    printable,
     quoted,
     read,
 )
@@ -70,6 +71,6 @@ def _pair(parsed: Parsed, pair: Node, depth: int) -> Fact:
 
 def _string(parsed: Parsed, node: Node) -> str:
     try:
-        return str(json.loads(parsed.text(node), strict=False)).encode(errors="replace").decode()
+        return printable(json.loads(parsed.text(node), strict=False))
     except ValueError:
         raise NotUnderstood(MALFORMED) from None

@@ -21,14 +21,23 @@ class NotUnderstood(Exception):
 
 
 def read(source: bytes, list_members: Callable[[str], Listing]) -> Fact:
-    """The file's fact, from a function of its text. A file that it gives up on is open."""
+    """The file's fact, from a function of its text. A file that it gives up on is open.
+
+    The file's `bases` are what it includes, whose members it has too.
+    """
     if len(source) > limits.PARSED_BYTES:
         raise Unreadable(f"it is larger than {limits.PARSED_BYTES >> 20} MiB")
     try:
-        members, why_open = list_members(decode(source).text.replace("\r\n", "\n"))
+        members, why_open = list_members(printable(decode(source).text))
     except (NotUnderstood, Unreadable) as reason:
         members, why_open = [], str(reason)
-    return file_fact(source, members, why_open)
+    included = (fact.name for fact in members if fact.kind == "import" and "mod" not in fact.traits)
+    return file_fact(source, members, why_open)._replace(bases=tuple(included))
+
+
+def printable(text: str) -> str:
+    """Without the halves of surrogate pairs that a stray byte or an escape can leave."""
+    return text.encode(errors="replace").decode()
 
 
 def check_depth(depth: int) -> None:
@@ -37,8 +46,7 @@ def check_depth(depth: int) -> None:
 
 
 def quoted(text: str) -> str:
-    # JSON can spell half of a surrogate pair, which could be neither stored nor printed.
-    return json.dumps(text, ensure_ascii=False).encode(errors="replace").decode()
+    return json.dumps(text, ensure_ascii=False)
 
 
 def untyped(text: str) -> str:
@@ -53,12 +61,12 @@ def list_value(entries: Sequence[Fact]) -> str | None:
     return f"[{', '.join(values)}]" if len(values) == len(entries) else None
 
 
-def joined_lines(text: str, glue: str = " ") -> Iterator[tuple[int, int, str]]:
+def joined_lines(text: str) -> Iterator[tuple[int, int, str]]:
     """Each line with those that a backslash joins to it, after its first and last number."""
     parts: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
         if (len(line) - len(line.rstrip("\\"))) % 2:
             parts.append(line[:-1])
         else:
-            yield number - len(parts), number, glue.join([*parts, line])
+            yield number - len(parts), number, " ".join([*parts, line])
             parts = []

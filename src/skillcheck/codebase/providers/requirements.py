@@ -23,7 +23,6 @@ def _members(text: str) -> Listing:
         if flag := next((flag for flag in _INCLUDES if content.startswith(flag)), None):
             path = content.removeprefix(flag).lstrip("= ")
             members.append(Fact(path, "import", line, end_line, path, traits=(flag,)))
-            why_open = why_open or f"it includes {path}"
         elif content and (content.startswith(_EDITABLE) or not content.startswith("-")):
             try:
                 members.append(_dependency(content.partition(" --")[0], line, end_line))

@@ -56,7 +56,8 @@ class _Composer:
                 self._anchors.clear()
                 yield self._node(next(self._events), 0)
 
-    def _node(self, event: yaml.NodeEvent, depth: int) -> Fact:
+    def _node(self, event: yaml.Event, depth: int) -> Fact:
+        assert isinstance(event, yaml.NodeEvent)
         check_depth(depth)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, depth)
@@ -113,7 +114,8 @@ def _scalar(event: yaml.ScalarEvent) -> Fact:
 
 
 def _mapping(fact: Fact, nodes: list[Fact]) -> Fact:
-    own, merged, why_open = [], [], ""
+    own, why_open = [], ""
+    merged: list[Fact] = []
     for key, value in zip(nodes[::2], nodes[1::2], strict=True):
         if key.value == "<<":
             is_list = value.members and not value.members[0].name
