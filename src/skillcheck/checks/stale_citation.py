@@ -7,7 +7,8 @@ lines, and each end of a range by a tenth of its length, five lines at most.
 
 A number may have been corrected against code that changed again before it was committed. So a new
 number in an unchanged sentence is compared with the lines that the old one meant. If they differ
-and nothing shows which is meant, that is reported, and the fix is not safe.
+and nothing shows which is meant, that is reported, and the fix is not safe. If the old lines
+never moved in any version that git holds, the new number is taken as a person's choice.
 
 Wrong, after a commit added 47 lines above it:
 
