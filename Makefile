@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lint-action docs clean
+.PHONY: demo test lint lint-action docs picture clean
 
 demo: .venv/runtime.stamp
 	$(BIN)/python fixtures/demo.py build/demo
@@ -28,6 +28,10 @@ lint-action: .venv/dev.stamp demo
 
 docs: .venv/runtime.stamp
 	$(BIN)/python docs/generate.py
+
+# Needs chromium.
+picture: .venv/dev.stamp
+	$(BIN)/python fixtures/picture.py docs/page.png
 
 clean:
 	rm -rf .venv build

@@ -49,7 +49,9 @@ def source_repository(tmp_path_factory):
     """The project's files as they are now, committed in a repository of their own."""
     copy = Repository(tmp_path_factory.mktemp("source") / "skillcheck")
     names = ["pyproject.toml", "README.md", "action.yml", "action.sh", ".pre-commit-hooks.yaml"]
-    paths = [*map(PROJECT.joinpath, names), *PROJECT.glob("rules/*"), *PROJECT.glob("src/**/*.py")]
+    sources = (path for path in PROJECT.glob("src/**/*") if "__pycache__" not in path.parts)
+    shipped = filter(Path.is_file, (*PROJECT.glob("rules/**/*"), *sources))
+    paths = [*map(PROJECT.joinpath, names), *shipped]
     copy.commit({str(path.relative_to(PROJECT)): path.read_bytes() for path in paths})
     return copy
 

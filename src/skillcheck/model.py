@@ -177,6 +177,21 @@ class Source:
     text: str
 
 
+class CodeLine(NamedTuple):
+    """The line that a piece of evidence points to."""
+
+    root: str | None
+    file: str
+    line: int
+
+
+class Excerpt(NamedTuple):
+    """A few lines of code, as they are in the state that was checked."""
+
+    first_line: int
+    lines: tuple[str, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The outcome of a run. `notes` say what could not be checked, and what was held back."""
@@ -189,6 +204,7 @@ class Result:
     reread: tuple[Reread, ...] = ()
     _passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
+    _excerpts: Mapping[CodeLine, Excerpt] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def failed(self) -> bool:

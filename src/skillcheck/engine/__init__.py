@@ -9,6 +9,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.engine.baseline import Baseline, open_baseline
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination, key_of
+from skillcheck.engine.excerpts import excerpts
 from skillcheck.engine.impact import Impact, impact_of
 from skillcheck.engine.request import Request
 from skillcheck.engine.since import new_findings
@@ -82,6 +83,7 @@ def _run(request: Request, cleanup: ExitStack) -> Result:
         else ("found no instruction files, such as CLAUDE.md, AGENTS.md or SKILL.md",),
         fail_on=request.fail_on or workspace.settings.fail_on,
         _sources=documents.sources,
+        _excerpts=excerpts(claims, workspace.main, workspace.roots) if request.detailed else {},
     )
 
 

@@ -15,3 +15,15 @@ def render(format_name: str, result: Result, *, colour: bool = False, patch: str
     if format_name == "text":
         return str(module.render(result, colour=colour))
     return str(module.render(result, patch) if format_name == "markdown" else module.render(result))
+
+
+def render_claims(format_name: str, result: Result, *, colour: bool = False) -> str:
+    if format_name == "html":
+        from skillcheck.report import page
+
+        return page.render(result)
+    from skillcheck.report import json_report, text
+
+    if format_name == "json":
+        return json_report.render_claims(result)
+    return text.render_claims(result, colour=colour)

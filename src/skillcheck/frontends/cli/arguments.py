@@ -104,8 +104,19 @@ def build_parser() -> argparse.ArgumentParser:
     claims = commands.add_parser(
         "claims", help="list every claim with its verdict and evidence", allow_abbrev=False
     )
-    _add_shared(claims, ("text", "json"))
+    _add_shared(claims, ("text", "json", "html"))
     claims.add_argument("--about", metavar="FILE_OR_NAME", help="only claims that depend on this")
+    claims.add_argument(
+        "--since",
+        metavar="REV",
+        help="only claims that broke, or whose text or code changed, since the merge base with REV",
+    )
+    claims.add_argument(
+        "--verdict",
+        choices=("verified", "refuted", "unknown"),
+        action="append",
+        help="only claims with this verdict; repeatable",
+    )
 
     explain = commands.add_parser("explain", help="describe a rule, or list them all")
     explain.add_argument("rule", nargs="?", metavar="RULE")

@@ -8,7 +8,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from skillcheck import checks, fix, report
-from skillcheck.engine import run
+from skillcheck.engine import Session, run
 from skillcheck.engine.dependents import about
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError
@@ -97,16 +97,19 @@ def verify(arguments: Namespace) -> int:
 
 
 def claims(arguments: Namespace) -> int:
-    from skillcheck.report import json_report, text
+    from skillcheck.engine import selection
 
-    with progress() as show:
-        result = run(replace(_request(arguments), detailed=True, progress=show))
+    request = replace(_request(arguments), since=arguments.since, detailed=True)
+    with progress() as show, Session() as session:
+        result = session.verify(replace(request, progress=show))
+    if request.since is not None:
+        result = selection.changed_since(result, request)
     if arguments.about is not None:
-        result = about(result, arguments.about)
-    if arguments.format == "json":
-        emit(json_report.render_claims(result), arguments.output)
-    else:
-        emit(text.render_claims(result, colour=wants_colour(arguments.output)), arguments.output)
+        result = selection.with_claims(result, about(result, arguments.about).claims)
+    if arguments.verdict:
+        result = selection.with_verdicts(result, arguments.verdict)
+    colour = wants_colour(arguments.output)
+    emit(report.render_claims(arguments.format, result, colour=colour), arguments.output)
     return 0
 
 
