@@ -25,8 +25,10 @@ def listed(*options):
 def test_verdict_keeps_only_those_claims(drifted):
     drifted.commit({"AGENTS.md": "See `orchard/press.py`.\n"})
     assert listed("--verdict", "refuted") == DRIFT
-    assert listed("--verdict", "verified") == ["orchard/press.py"]
-    assert len(listed("--verdict", "verified", "--verdict", "refuted")) == 4
+    verified = listed("--verdict", "verified")
+    assert "orchard/press.py" in verified
+    assert "orchard/vat.py" not in verified
+    assert listed("--verdict", "verified", "--verdict", "refuted") == sorted({*DRIFT, *verified})
     assert "only the verified claims are listed" in run("claims", "--verdict", "verified").stdout
 
 

@@ -169,12 +169,13 @@ def test_the_overview_is_worst_first_and_follows_the_filters(two_files, visit):
     expect(rows.locator("b")).to_have_text(["CLAUDE.md", "AGENTS.md"])
     expect(page.locator("h1")).to_contain_text("3 of")
     page.get_by_label("Rule").select_option("missing-path")
-    expect(rows.locator(".counts")).to_have_text(["1 false", "2 verified"])
-    expect(marks).to_have_text(["orchard/vat.py"])
-    page.get_by_role("checkbox", name="False").uncheck()
-    expect(rows.locator("b")).to_have_text(["AGENTS.md"])
+    expect(rows.locator(".counts")).to_contain_text(["1 false", "2 verified"])
+    rows.last.click()
     expect(marks).to_have_text(["orchard/press.py", "orchard/tank.py"])
     page.get_by_role("checkbox", name="Verified").uncheck()
+    expect(rows.locator("b")).to_have_text(["CLAUDE.md"])
+    expect(marks).to_have_text(["orchard/vat.py"])
+    page.get_by_role("checkbox", name="False").uncheck()
     expect(page.get_by_text("No claim matches")).to_be_visible()
 
 

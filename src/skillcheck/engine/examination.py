@@ -15,6 +15,7 @@ from skillcheck.engine.judging import Judged, judge_document
 from skillcheck.engine.request import Request
 from skillcheck.engine.workspace import Workspace
 from skillcheck.inquiry.context import Inquiry
+from skillcheck.inquiry.outcome import Proof
 from skillcheck.inquiry.places import NOT_GIVEN
 from skillcheck.instructions.claims import Claim
 from skillcheck.model import (
@@ -202,6 +203,7 @@ def _finding(entries: list[Judged]) -> Finding:
             + replacement[edit.end - first.start :]
         )
     (line, column), (end_line, end_column) = map(document.position, (first.start, first.end))
+    is_drift = outcome.proof is Proof.HISTORY and outcome.evidence
     others = dict.fromkeys(entry.start for entry in entries if entry.start != first.start)
     return Finding(
         rule=first.rule,
@@ -215,7 +217,7 @@ def _finding(entries: list[Judged]) -> Finding:
         message=outcome.text,
         also=tuple(Position(*document.position(start)) for start in others),
         evidence=outcome.evidence,
-        cause=next((e.commit for e in outcome.evidence if e.commit), outcome.text),
+        cause=(outcome.evidence[0].commit if is_drift else None) or outcome.text,
         fix=Fix(all(edit.safe for edit in own), replacement) if own else None,
         _edits=tuple(edit for entry in entries for edit in entry.outcome.edits),
     )

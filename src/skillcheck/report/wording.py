@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result
+from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result, Severity
 from skillcheck.plumbing.phrases import plural
 
-SEVERITIES = ("error", "warning", "note")
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 # Control characters, the marks that reorder text, and bytes that were no character at all.
 _UNPRINTABLE = re.compile(
