@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import html
 import re
 import unicodedata
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skillcheck.instructions.markdown import read_blocks
 
-_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_CODE_OR_MARKUP = re.compile(r"(`[^`]*`)|</?[A-Za-z][^<>]*>|(?<!\w)_+(?=\w[^_]*_(?!\w))")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _EXPLICIT = re.compile(r"""\b(?:id|name)=["']([^"'<>\n]+)["']|\{:? ?#([\w.:-]+) ?\}""")
 
 
@@ -22,36 +23,46 @@ class Outline(NamedTuple):
 
 
 def read_outline(path: str, text: str) -> Outline:
+    from github_slugger import GithubSlugger, slug
+
     document = read_blocks(path, text)
     outline = Outline({}, {})
-    repeats: dict[str, int] = {}
+    slugger = GithubSlugger()
+    links = _link_definitions(text)
     for block in document.blocks:
-        if block.kind != "heading":
+        # A heading inside a comment has been blanked.
+        if block.kind != "heading" or not block.text.strip():
             continue
         line, _ = document.position(block.start)
-        title = _visible(text[block.start : block.end], block.text)
-        outline.headings.setdefault(title, line)
-        anchor = base = slug(title)
-        while anchor in outline.anchors:
-            repeats[base] = repeats.get(base, 0) + 1
-            anchor = f"{base}-{repeats[base]}"
-        outline.anchors[anchor] = line
+        title = _shown(text[document.line_starts[line - 1] : block.end].strip(), links)
+        outline.headings.setdefault(title.strip(), line)
+        outline.anchors[slugger.slug(title.strip())] = line
+        if title != title.strip():
+            # The space beside an image or a tag is a hyphen on GitHub, and nothing elsewhere.
+            outline.anchors.setdefault(slug(title), line)
     for found in _EXPLICIT.finditer(text):
         outline.anchors[(found[1] or found[2]).lower()] = document.position(found.start())[0]
     return outline
 
 
-def _visible(written: str, plain: str) -> str:
-    """A heading without its markup. A no-break space is kept, since GitHub drops it."""
-    title = "".join(a if a == "\u00a0" else b for a, b in zip(written, plain, strict=True))
-    title = _LINK.sub(r"\1", title.strip().rstrip("#").strip())
-    if emphasised := re.fullmatch(r"_+(.*?)_+", title):
-        title = emphasised[1]
-    return html.unescape(_CODE_OR_MARKUP.sub(lambda found: found[1] or "", title)).strip()
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable("html_block")
 
 
-def slug(title: str) -> str:
-    """GitHub's anchor: letters, marks, digits, _ and - stay, and each space becomes a hyphen."""
-    title = unicodedata.normalize("NFC", title).lower()
-    kept = (c for c in title if c in " _-" or unicodedata.category(c)[0] in "LMN")
-    return "".join(kept).replace(" ", "-")
+def _link_definitions(text: str) -> dict[str, Any]:
+    """What markdown-it must know to read `[text][label]` as a link."""
+    definitions: dict[str, Any] = {}
+    for line in text.split("\n"):
+        if line.startswith("[") and "]:" in line:
+            _parser().parse(line, definitions)
+    return definitions
+
+
+def _shown(heading: str, links: dict[str, Any]) -> str:
+    """A heading as a reader sees it, without its markup."""
+    tokens = (child for token in _parser().parse(heading, links) for child in token.children or ())
+    text = "".join(token.content for token in tokens if token.type in ("text", "code_inline"))
+    return unicodedata.normalize("NFC", text)

@@ -1,16 +1,19 @@
-"""Frontmatter, read line by line. Real files often hold invalid YAML, and positions matter."""
+"""Frontmatter. Agents accept invalid YAML in it, so each field is given to PyYAML on its own."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck import limits
 
-_FRONTMATTER = re.compile(r"---[ \t]*\n(.*?\n|)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_KEY = re.compile(r"^([A-Za-z_][\w-]*)[ \t]*:[ \t]*(?:[>|][-+]?[ \t]*$)?", re.MULTILINE)
+if TYPE_CHECKING:
+    from yaml import Node
+
+_KEY = re.compile(
+    r"""^["']?([A-Za-z_][\w-]*)["']?[ \t]*:([ \t]*(?:[>|][-+]?[ \t]*$)?)""", re.MULTILINE
+)
 _ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")
-_COMMENT = re.compile(r"(?<!\S)#[^\n]*")
 
 
 class Field(NamedTuple):
@@ -23,29 +26,80 @@ class Field(NamedTuple):
 
 def read_frontmatter(text: str) -> tuple[list[Field], int]:
     """The fields, and the offset at which the body starts."""
-    found = _FRONTMATTER.match(text, 0, limits.FRONTMATTER_CHARACTERS)
-    keys = list(_KEY.finditer(text, *found.span(1))) if found else []
-    if not found or not keys:
-        return [], 0
-    ends = [key.start() for key in keys[1:]] + [found.end(1)]
-    fields = [Field(key[1], key.end(), end) for key, end in zip(keys, ends, strict=True)]
-    return fields, found.end()
+    keys, body = _keys(text)
+    return [Field(key[1], key.end(), end) for key, end in keys], body
+
+
+def scalars(text: str) -> dict[str, str]:
+    """Each key's value. One that is no YAML scalar is taken as it is written."""
+    values = {}
+    for key, end in _keys(text)[0]:
+        written = text[key.start(2) : end]
+        node = _composed(written)
+        is_scalar = node is not None and isinstance(node.value, str)
+        values[key[1]] = node.value.strip() if node and is_scalar else written.strip(" \t\n\"'")
+    return values
 
 
 def items(value: str) -> list[tuple[int, str]]:
     """The entries of a YAML list, a flow list or a comma string, each with its offset."""
-    value = _COMMENT.sub(lambda comment: " " * len(comment[0]), value)
-    inner = value.strip()
-    if inner.startswith("[") and inner.endswith("]"):
-        value = value.replace(inner, f" {inner[1:-1]} ")
     found = []
-    for item in _ITEM.finditer(value):
-        if entry := item[0].strip().removeprefix("- ").strip(" \"'"):
-            found.append((item.start() + item[0].index(entry), entry))
+    for start, end in _yaml_entries(value) or _written_entries(value):
+        for item in _ITEM.finditer(value, start, end):
+            if entry := item[0].strip().strip("\"'"):
+                found.append((item.start() + item[0].index(entry), entry))
     return found
 
 
-def scalars(text: str) -> dict[str, str]:
-    """Each key's value, without quotes."""
-    fields, _ = read_frontmatter(text)
-    return {field.key: text[field.start : field.end].strip().strip("\"'") for field in fields}
+def _keys(text: str) -> tuple[list[tuple[re.Match[str], int]], int]:
+    """Each key with the end of its value, and the start of the body."""
+    if not text.startswith("---"):
+        return [], 0
+    opening, *lines = text[: limits.FRONTMATTER_CHARACTERS].split("\n")
+    start = end = len(opening) + 1
+    for line in lines if opening.rstrip() == "---" else ():
+        if line.rstrip() in ("---", "..."):
+            keys = list(_KEY.finditer(text, start, end))
+            ends = [*(key.start() for key in keys[1:]), end]
+            body = min(end + len(line) + 1, len(text))
+            return (list(zip(keys, ends, strict=True)), body) if keys else ([], 0)
+        end += len(line) + 1
+    return [], 0
+
+
+def _composed(value: str) -> Node | None:
+    import yaml
+
+    try:
+        # The loader that is written in C overruns its stack on deep nesting.
+        node: Node | None = yaml.compose(value, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        return None
+    return node
+
+
+def _yaml_entries(value: str) -> list[tuple[int, int]]:
+    # A value may come without the indentation of its first line, which the next entry shows.
+    later = [line for line in value.split("\n")[1:] if line.lstrip().startswith("- ")]
+    indent = later[0].index("-") if later and value.startswith(("- ", "#")) else 0
+    node = _composed(" " * indent + value)
+    if node is None:
+        return []
+    entries = node.value if node.tag.endswith(":seq") else [node]
+    if not all(isinstance(getattr(entry, "value", None), str) for entry in entries):
+        return []
+    spans = [(entry.start_mark.index, entry.end_mark.index) for entry in entries]
+    return sorted({(start - indent, end - indent) for start, end in spans})
+
+
+def _written_entries(value: str) -> list[tuple[int, int]]:
+    """Each line without its list marks and comment, for a value such as `**/*.py`."""
+    spans, offset = [], 0
+    is_flow = value.lstrip().startswith("[") and value.partition(" #")[0].rstrip().endswith("]")
+    for line in value.split("\n"):
+        entry = f" {line}".partition(" #")[0].strip().removeprefix("- ")
+        entry = entry.removeprefix("[").removesuffix("]") if is_flow else entry
+        start = offset + line.index(entry)
+        spans.append((start, start + len(entry)))
+        offset += len(line) + 1
+    return spans

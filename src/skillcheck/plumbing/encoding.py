@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from skillcheck.errors import Unreadable
@@ -19,6 +20,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _MARK_BYTES = tuple(mark for mark, _ in _MARKS)
+_SUPPORTED = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
 _SNIFFED = 8000
 
 
@@ -41,38 +43,41 @@ class Decoded(NamedTuple):
 def decode(data: bytes) -> Decoded:
     """Raises Unreadable for bytes that are no text."""
     mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
-    codec = codec or _unmarked_utf16(data) or "utf-8"
-    body = data[len(mark) :]
-    # One stray NUL does not make a binary.
-    if codec == "utf-8" and body.count(0, 0, _SNIFFED) > 1 + min(len(body), _SNIFFED) // 1000:
-        raise Unreadable("it holds binary data")
+    if not mark and b"\0" not in data:
+        # Nearly every file ends here, which spares the run chardet's slow start.
+        with suppress(UnicodeDecodeError):
+            return Decoded(data.decode(), "utf-8")
+    codec = codec or _detected(data)
+    errors = "surrogateescape" if codec in ("utf-8", "cp1252") else "strict"
     try:
-        return Decoded(body.decode(codec), codec, mark)
+        return Decoded(data[len(mark) :].decode(codec, errors), codec, mark)
     except UnicodeDecodeError as error:
-        if codec != "utf-8":
-            raise Unreadable(f"it is broken {codec.upper()} at byte {error.start}") from None
-    # A stray byte does not turn a UTF-8 file into Windows-1252.
-    if not mark and body.decode("utf-8", "ignore").isascii():
-        codec = "cp1252"
-    return Decoded(body.decode(codec, "surrogateescape"), codec, mark)
+        raise Unreadable(f"it is broken {codec.upper()} at byte {error.start}") from None
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
-    head = data[:200]
-    for zeros, letters, codec in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        mostly_ascii = head[zeros::2].count(0) > len(head) * 0.4
-        if mostly_ascii and 0 not in head[letters::2]:
-            return codec
-    return None
+def _detected(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        data, include_encodings=_SUPPORTED, compat_names=False, max_bytes=len(data)
+    )
+    if found["encoding"] is None:
+        raise Unreadable("it holds binary data")
+    return found["encoding"]
 
 
 def source_bytes(data: bytes) -> bytes | None:
     """Source code in an ASCII-compatible encoding with LF line ends; None for a binary."""
-    if data.startswith(_MARK_BYTES) or b"\0" in data[:_SNIFFED]:
+    # A tree has thousands of files, so only those that open like UTF-16 are decoded.
+    is_wide = sorted((data[:16:2].count(0), data[1:16:2].count(0))) == [0, 8]
+    if is_wide or data.startswith(_MARK_BYTES):
         try:
             return decode(data).text.encode("utf-8", "replace")
         except Unreadable:
             return None
+    # One stray NUL does not make a binary.
+    if data.count(0, 0, _SNIFFED) > 1 + min(len(data), _SNIFFED) // 1000:
+        return None
     if b"\r" not in data:
         return data
     data = data.replace(b"\r\n", b"\n")

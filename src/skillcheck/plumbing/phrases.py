@@ -1,7 +1,6 @@
 """Small pieces of the sentences that findings and errors are made of."""
 
 from collections.abc import Iterable
-from difflib import SequenceMatcher, get_close_matches
 
 
 def plural(count: int, noun: str) -> str:
@@ -22,13 +21,20 @@ def listed(items: Iterable[str], most: int = 6) -> str:
 
 def closest(word: str, choices: Iterable[str], most: int = 6) -> list[str]:
     """The choices, likeliest first, for showing what there is in place of the word."""
-    ranked = sorted(
-        sorted(choices)[:2000], key=lambda choice: -SequenceMatcher(None, word, choice).ratio()
-    )
-    return ranked[:most]
+    return _ranked(word, choices, most, 0)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A hint to append to an error message, or nothing."""
-    close = get_close_matches(word, list(choices), n=1)
+    close = _ranked(word, choices, 1, 60)
     return f" (did you mean {close[0]}?)" if close else ""
+
+
+def _ranked(word: str, choices: Iterable[str], most: int, least_percent: int) -> list[str]:
+    """Choices that are equally alike come in alphabetical order."""
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(
+        word, sorted(choices), scorer=fuzz.ratio, limit=most, score_cutoff=least_percent
+    )
+    return [choice for choice, _, _ in found]
