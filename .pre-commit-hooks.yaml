@@ -3,7 +3,7 @@
 - id: skillcheck
   name: skillcheck
   description: Check every agent instruction file against the code.
-  entry: skillcheck verify --tracked
+  entry: skillcheck verify --tracked --pre-push
   language: python
   always_run: true
   pass_filenames: false

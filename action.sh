@@ -15,13 +15,39 @@ caveats=""
 
 has_commit() { git rev-parse --quiet --verify --end-of-options "$1^{commit}" >/dev/null 2>&1; }
 fetch() {
-  [[ "${INPUT_FETCH_HISTORY:-true}" == true ]] &&
+  [[ "${INPUT_FETCH_HISTORY:-true}" == [Tt][Rr][Uu][Ee] ]] &&
     GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags --no-recurse-submodules "$@" 2>/dev/null
+}
+holds() {
+  # A shallow checkout of the test merge names its parents, though it lacks them.
+  git merge-base --is-ancestor --end-of-options "$1" HEAD 2>/dev/null ||
+    [[ "$(git cat-file commit HEAD 2>/dev/null)" == *$'\nparent '"$1"$'\nauthor '* ]]
+}
+refuse() {
+  echo "::error title=skillcheck could not run::$1"
+  exit 2
 }
 
 if [[ "$(git rev-parse --is-shallow-repository 2>/dev/null)" == true ]] &&
   ! fetch --unshallow origin "$(git rev-parse HEAD)"; then
   caveats+=$'the history was not fetched; give actions/checkout fetch-depth: 0\n'
+fi
+
+# Under pull_request_target the default checkout is the base. The pull request is then read from
+# git's objects, so none of its files reaches the disk.
+checked=HEAD
+state=--tracked
+if [[ "${GITHUB_EVENT_NAME:-}" == pull_request_target ]]; then
+  head="${PULL_REQUEST_HEAD:-HEAD}"
+  if ! holds "$head"; then
+    has_commit "$head" || fetch --end-of-options origin "$head" ||
+      refuse "the checkout does not hold the pull request, and it could not be fetched; use the pull_request event"
+    checked="$head"
+    state="--rev=$head"
+  fi
+  if [[ "$(git rev-parse "$checked")" == "${PULL_REQUEST_BASE:-}" ]]; then
+    refuse "the checkout is the pull request's base, so there is nothing to compare; use the pull_request event"
+  fi
 fi
 
 options=()
@@ -46,7 +72,7 @@ if [[ "$since" != auto && "$since" != none ]]; then
   if ! has_commit "$since" && fetch --end-of-options origin "${since#origin/}"; then
     since=FETCH_HEAD
   fi
-  if git merge-base --end-of-options "$since" HEAD >/dev/null 2>&1; then
+  if git merge-base --end-of-options "$since" "$checked" >/dev/null 2>&1; then
     options+=("--since=$since")
   else
     caveats+=$'the base commit is not available, so every finding is reported, older ones too\n'
@@ -61,7 +87,7 @@ option --config "${INPUT_CONFIG:-}"
 option --baseline "${INPUT_BASELINE:-}"
 option --output "${INPUT_SARIF_FILE:-}"
 while read -r root; do option --root "$root"; done <<<"${INPUT_ROOTS:-}"
-options+=(--tracked --)
+options+=("$state" --)
 while read -r path; do
   if [[ -n "$path" ]]; then options+=("$path"); fi
 done <<<"${INPUT_PATHS:-}"

@@ -85,3 +85,4 @@ runs:
         INPUT_FETCH_HISTORY: ${{ inputs.fetch-history }}
         INPUT_PYTHON: ${{ inputs.python }}
         PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -34,7 +35,7 @@ def pull_request(drifted):
     """main has three old findings; the pull request shifts another cited line."""
     base = drifted.commit({"b.py": "one()\n", "AGENTS.md": "See `b.py:1`.\n"})
     drifted.git("checkout", "-qb", "feature")
-    drifted.commit(
+    head = drifted.commit(
         {
             "b.py": "zero()\none()\n",
             "pip.py": "raise SystemExit('ran')",
@@ -45,7 +46,9 @@ def pull_request(drifted):
     drifted.git("checkout", "-q", "--detach", "main")
     drifted.git("merge", "-q", "--no-ff", "--no-edit", "feature")
     drifted.git("update-ref", "refs/pull/1/merge", "HEAD")
-    return SimpleNamespace(origin=drifted, base=base, merge=drifted.git("rev-parse", "HEAD"))
+    return SimpleNamespace(
+        origin=drifted, base=base, head=head, merge=drifted.git("rev-parse", "HEAD")
+    )
 
 
 @pytest.fixture
@@ -63,6 +66,8 @@ def act(pull_request, tmp_path, runner_temp, offline, source_repository):
         step = {
             variable: values[found[1]]
             if (found := re.search(r"inputs\.([\w-]+)", value))
+            else pull_request.head
+            if "head.sha" in value
             else pull_request.base
             for variable, value in STEP["env"].items()
         }
@@ -106,7 +111,7 @@ def act(pull_request, tmp_path, runner_temp, offline, source_repository):
 
 
 def test_a_pull_request_is_told_what_it_broke(act):
-    result = act(sarif_file="out.sarif")
+    result = act(sarif_file="reports/new/out.sarif", fetch_history="True")
     assert result.status == 1, result.log
     assert re.findall(r"(?m)^::error file=([^,]+),line=1,", result.log) == ["AGENTS.md"]
     assert 'moved by "Prepend"' in result.summary
@@ -130,6 +135,20 @@ def test_a_checkout_of_the_head_commit_finds_its_base(act):
     act.checkout.git("fetch", "-q", "--depth=1", "origin", "feature")
     act.checkout.git("checkout", "-q", "FETCH_HEAD")
     assert act().outputs["findings"] == "1"
+
+
+def test_pull_request_target_checks_the_pull_request_or_fails(act, pull_request):
+    assert act("pull_request_target", fetch_history="false").status == 1
+    shutil.rmtree(act.checkout.root)
+    checkout = Repository(act.checkout.root)
+    checkout.git("remote", "add", "origin", pull_request.origin.root.as_uri())
+    checkout.git("fetch", "-q", "--depth=1", "origin", "main")
+    checkout.git("checkout", "-q", "FETCH_HEAD")
+    refused = act("pull_request_target", fetch_history="False")
+    assert (refused.status, "does not hold the pull request" in refused.log) == (2, True)
+    result = act("pull_request_target")
+    assert (result.status, result.outputs["findings"]) == (1, "1")
+    assert not (checkout.root / "pip.py").exists()
 
 
 def test_history_that_cannot_be_fetched_is_said_plainly(act, tmp_path):

@@ -59,6 +59,20 @@ def test_the_whole_check_sees_the_commit_and_all_files(repo, call, install):
     assert (status, "docs/plan.md was deleted" in output) == (1, True)
 
 
+def test_a_push_is_judged_by_its_commit_whatever_is_checked_out(repo, call, install, tmp_path):
+    install("skillcheck")
+    remote = Repository(tmp_path / "remote", "--bare")
+    repo.git("remote", "add", "origin", str(remote.root))
+    call(*PRE_COMMIT, "uninstall")
+    call(*PRE_COMMIT, "install", "--hook-type", "pre-push")
+    repo.git("checkout", "-qb", "broken")
+    repo.commit({"docs/plan.md": None})
+    assert call("git", "push", "origin", "main")[0] == 0
+    repo.git("checkout", "-q", "main")
+    status, output = call("git", "push", "origin", "broken")
+    assert (status, "docs/plan.md was deleted" in output) == (1, True)
+
+
 def test_the_staged_hook_reports_only_what_commit_a_breaks(repo, call, install):
     install("skillcheck-staged", {**TRUE, "AGENTS.md": "[old](gone.md)\n"})
     repo.write({"a.py": "one()\ntwo()\n"})

@@ -41,6 +41,7 @@ def _check(words: list[str]) -> int:
     emit(report.render("github", result))
     _append("GITHUB_STEP_SUMMARY", report.render("markdown", result, patch=patch))
     if sarif:
+        sarif.parent.mkdir(parents=True, exist_ok=True)
         emit(report.render("sarif", result), sarif)
     levels = Counter(finding.severity for finding in result.findings)
     outputs = {
@@ -58,7 +59,7 @@ def _check(words: list[str]) -> int:
 def _annotated(words: list[str]) -> int:
     try:
         return _check(words)
-    except SkillcheckError as error:
+    except (SkillcheckError, OSError) as error:
         emit(f"::error title=skillcheck could not run::{escape(printable(str(error)))}\n")
         raise
 

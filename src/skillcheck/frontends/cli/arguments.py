@@ -22,6 +22,21 @@ def _rules(text: str) -> list[str]:
     raise argparse.ArgumentTypeError("expected at least one rule")
 
 
+class _Once(argparse.Action):
+    """argparse would keep the last value, and drop the others without a word."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) not in (None, values):
+            raise argparse.ArgumentError(self, "give it once; name other trees with --root")
+        setattr(namespace, self.dest, values)
+
+
 def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
     add = parser.add_argument
     add(
@@ -32,7 +47,13 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
     )
     add("--format", choices=("auto", *formats), default="auto", help="how to print the result")
     add("--output", type=Path, metavar="FILE", help="write the report to a file")
-    add("--repo", type=Path, metavar="DIR", help="the codebase, when the files live elsewhere")
+    add(
+        "--repo",
+        type=Path,
+        action=_Once,
+        metavar="DIR",
+        help="the codebase, when the files live elsewhere",
+    )
     add(
         "--root",
         type=_root,
@@ -95,6 +116,11 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add("--baseline", type=Path, metavar="FILE", help="accept the findings listed in this file")
     add("--write-baseline", action="store_true", help="accept all current findings")
+    add(
+        "--pre-push",
+        action="store_true",
+        help="when pre-commit runs this for a push, check the commit that is pushed",
+    )
     add(
         "--untrusted",
         action="store_true",

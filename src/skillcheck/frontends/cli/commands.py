@@ -33,6 +33,13 @@ def _request(arguments: Namespace) -> Request:
     )
 
 
+def _pushed_commit() -> str | None:
+    """pre-commit names a remote only for a push, and no range for a push of the first commit."""
+    if not os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+        return None
+    return os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+
+
 def verify_request(arguments: Namespace) -> Request:
     if arguments.unsafe_fixes and not (arguments.fix or arguments.diff):
         raise SkillcheckError("--unsafe-fixes needs --fix or --diff")
@@ -44,8 +51,11 @@ def verify_request(arguments: Namespace) -> Request:
         arguments.fix or arguments.diff or arguments.since is not None
     ):
         raise SkillcheckError("--write-baseline cannot go with --fix, --diff or --since")
+    request = _request(arguments)
+    if arguments.pre_push and not arguments.fix and (pushed := _pushed_commit()):
+        request = replace(request, rev=pushed, staged=False)
     return replace(
-        _request(arguments),
+        request,
         since=arguments.since,
         fail_on=arguments.fail_on,
         baseline=arguments.baseline,
