@@ -1,6 +1,6 @@
 import pytest
 from suites import Repository
-from support import notes, run, subjects
+from support import notes, report, run, subjects
 
 import skillcheck
 
@@ -20,8 +20,32 @@ READ = [
     ".github/instructions/cpp.instructions.md",
     ".windsurf/rules/cpp.md",
     ".clinerules/cpp.txt",
+    ".claude/output-styles/terse.md",
+    ".cursor/commands/ship.md",
+    ".codex/agents/review.toml",
+    ".kiro/steering/cpp.md",
+    ".opencode/agent/review.md",
+    ".junie/guidelines.md",
+    "REVIEW.md",
+    "plugins/vat/commands/fill.md",
+    "skills/evals/SKILL.md",
+    "skills/tests/unit/SKILL.md",
+    "tests/.claude/skills/run/SKILL.md",
+    "tests/fixtures/CLAUDE.md",
 ]
-NOT_READ = ["README.md", "docs/guide.md", "skills/README.md", ".cursor/rules/notes.md"]
+NOT_READ = [
+    "README.md",
+    "docs/guide.md",
+    "skills/README.md",
+    ".cursor/rules/notes.md",
+    "docs/REVIEW.md",
+    "docs/commands/fill.md",
+    "plugins/vat/.claude-plugin/plugin.json",
+    "tests/fixtures/bad/SKILL.md",
+    "tests/fixtures/bad/more.md",
+    "testdata/one/.claude/skills/bad/SKILL.md",
+    "skills/a/evals/bad/SKILL.md",
+]
 
 
 def files(*paths, **options):
@@ -39,21 +63,62 @@ def test_every_agents_files_and_no_others(every_agent):
 
 
 def test_named_files_folders_and_globs(every_agent):
-    assert files("README.md", "docs") == ["README.md", "docs/guide.md"]
+    assert files("README.md", "docs") == [
+        "README.md",
+        "docs/REVIEW.md",
+        "docs/commands/fill.md",
+        "docs/guide.md",
+    ]
     assert files("**/README.md") == ["README.md", "skills/README.md"]
 
 
 def test_include_and_exclude(every_agent):
     every_agent.write(
-        {"skillcheck.toml": 'include = ["docs/**"]\nexclude = [".*", "skills", "deep", "G*.md"]'}
+        {"skillcheck.toml": 'include = ["docs/g*"]\nexclude = [".*", "*s/*/*", "deep", "[GR]*.md"]'}
     )
     assert files() == ["AGENTS.md", "docs/guide.md"]
     assert files("GEMINI.md") == ["GEMINI.md"]
 
 
-def test_an_ignored_file_is_read_only_when_named(repo):
-    repo.commit({".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": BROKEN})
-    assert (files(), files("CLAUDE.local.md")) == ([], ["CLAUDE.local.md"])
+def test_ignored_files_are_read_where_agents_load_them(repo):
+    loaded = [".claude/skills/a/SKILL.md", ".claude/skills/a/more.md", "src/CLAUDE.local.md"]
+    others = [
+        "node_modules/pear/CLAUDE.md",
+        "build/.claude/rules/a.md",
+        ".claude/worktrees/one/CLAUDE.md",
+        ".claude/skills/a/node_modules/pear/SKILL.md",
+        ".agents/skills/b/out/report.md",
+    ]
+    ignored = ".claude/\n*.local.md\nnode_modules\nbuild\nout\n"
+    repo.commit({".gitignore": ignored, "src/a.py": "", ".agents/skills/b/SKILL.md": ""})
+    repo.write(dict.fromkeys(others, BROKEN) | {".claude/skills/a/go.sh": ""})
+    repo.write(dict.fromkeys(loaded, "[gone](/src/gone.md)"))
+    repo.write({loaded[0]: "[gone](/src/gone.md) [script](go.sh)"})
+    found = report()
+    assert [finding["file"] for finding in found["findings"]] == loaded
+    assert (found["summary"]["files"], found["summary"]["verified"]) == (4, 1)
+    for option in ("--tracked", "--staged"):
+        done = run("verify", option)
+        assert (done.returncode, f"not tracked by git: {loaded[0]}" in done.stdout) == (0, True)
+    assert "not tracked" not in run("verify", "--rev", "HEAD").stdout
+
+
+@pytest.mark.parametrize("ignored", ["", ".claude", "shared"])
+def test_a_linked_folder_of_skills_is_read(repo, ignored):
+    repo.write({"shared/a/SKILL.md": "[gone](/src/gone.md)", "src/a.py": "", ".claude/keep": ""})
+    (repo.root / ".claude/skills").symlink_to("../shared")
+    (repo.root / "shared/loop").symlink_to(".")
+    repo.commit({".gitignore": ignored})
+    assert [finding["file"] for finding in report()["findings"]] == ["shared/a/SKILL.md"]
+
+
+def test_skills_outside_the_repository_are_named_but_not_read(repo, tmp_path):
+    Repository(tmp_path / "private").commit({"a/SKILL.md": BROKEN})
+    repo.write({"CLAUDE.md": "", ".claude/keep": ""})
+    (repo.root / ".claude/skills").symlink_to(tmp_path / "private")
+    repo.commit()
+    done = run("verify")
+    assert (done.returncode, "or in another one: .claude/skills" in done.stdout) == (0, True)
 
 
 @pytest.mark.parametrize("options", [{}, {"rev": "HEAD"}, {"staged": True}])

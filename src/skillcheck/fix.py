@@ -58,12 +58,12 @@ def plan_repair(
 
 
 def _fits(source: Source, edit: Edit) -> bool:
-    """Whether the file's encoding can hold the new text."""
+    """Whether there is a file to write to, in an encoding that can hold the new text."""
     try:
         edit.text.isascii() or edit.text.encode(decode(source.data).codec)
     except UnicodeEncodeError:
         return False
-    return True
+    return source.is_checked_out
 
 
 def apply_edits(data: bytes, edits: list[Edit]) -> bytes:
@@ -103,23 +103,29 @@ def _header(side: str, path: str) -> bytes:
 
 def write(repair: Repair) -> None:
     """Every file is looked at before any is written, and again just before it is replaced."""
-    for source in repair.originals.values():
-        _require_unchanged(source)
+    on_disk = {path: _checked_out(source) for path, source in repair.originals.items()}
     for path, source in sorted(repair.originals.items()):
-        write_atomically(
-            source.root / path, repair.contents[path], partial(_require_unchanged, source)
-        )
+        new = repair.contents[path]
+        new = new if on_disk[path] == source.data else _with_crlf(new)
+        write_atomically(source.root / path, new, partial(_checked_out, source))
 
 
-def _require_unchanged(source: Source) -> None:
+def _with_crlf(data: bytes) -> bytes:
+    """As git checks a staged file out under `core.autocrlf` or `eol=crlf`."""
+    return data.replace(b"\n", b"\r\n")
+
+
+def _checked_out(source: Source) -> bytes:
+    """The file on disk, which must still be the document that was checked."""
     path = source.root / source.path
     if os.path.realpath(path) != str(path):
         raise SkillcheckError(f"{source.path} was not fixed: its path now goes through a link")
     try:
-        is_same = path.read_bytes() == source.data
+        data = path.read_bytes()
     except OSError as error:
         raise SkillcheckError(f"{source.path} was not fixed: {error.strerror}") from None
-    if not is_same:
+    if data not in (source.data, _with_crlf(source.data)):
         raise SkillcheckError(
             f"{source.path} was not fixed: the file on disk is not the one that was checked"
         )
+    return data

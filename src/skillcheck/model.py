@@ -175,6 +175,8 @@ class Source:
     path: str
     data: bytes
     text: str
+    # False outside a sparse checkout, where there is no file to fix.
+    is_checked_out: bool = True
 
 
 class CodeLine(NamedTuple):

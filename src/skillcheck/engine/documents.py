@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillcheck import limits
+from skillcheck.codebase.paths import PathIndex
+from skillcheck.engine.unlisted import find_unlisted
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.inquiry.places import link_path
@@ -19,7 +21,8 @@ from skillcheck.model import Source
 from skillcheck.packs import Packs
 from skillcheck.plumbing import globs
 from skillcheck.plumbing.encoding import decode
-from skillcheck.repository.snapshot import Snapshot, WorkTree, walk
+from skillcheck.plumbing.phrases import listed, plural
+from skillcheck.repository.snapshot import Index, Snapshot, WorkTree, walk
 
 if TYPE_CHECKING:
     from skillcheck.instructions.extract.reading import Reading
@@ -40,18 +43,48 @@ def choose(workspace: Workspace) -> tuple[list[str], set[str]]:
     """The files to check, and those that the settings exclude. A named file is never excluded."""
     home, settings = workspace.home, workspace.settings
     try:
-        known = discover(home, workspace.packs, settings.include)
+        unlisted = _add_unlisted(workspace)
+        known = sorted({*discover(home, workspace.packs, settings.include), *unlisted})
         excluded = (
             matching(settings.exclude, [*known, *home.files], endings=("",))
             if settings.exclude
             else set()
         )
         if not workspace.named:
-            return [path for path in known if path not in excluded], excluded
+            left_out = {path for path in known if home.is_left_out(path)}
+            _note_skipped(workspace, left_out, "outside this sparse checkout, and not fetched")
+            return [
+                path for path in known if path not in excluded and path not in left_out
+            ], excluded
         named = (_expand(home, path, known, excluded) for path in workspace.named)
         return sorted({path for paths in named for path in paths}), excluded
     except Unreadable as error:
         raise SkillcheckError(f"a pattern of files cannot be used: {error}") from None
+
+
+def _add_unlisted(workspace: Workspace) -> set[str]:
+    """Agents load files that git ignores. A run on the work tree takes them in; others say so."""
+    home = workspace.home
+    if home.repo is None or not isinstance(home, WorkTree | Index):
+        return set()
+    tree = home if isinstance(home, WorkTree) and home.shows_untracked else None
+    # A commit hook must be quick, so it looks only at the root.
+    found = find_unlisted(home, workspace.packs, PathIndex(home.files).folders if tree else [""])
+    _note_skipped(workspace, found.elsewhere, "outside this repository, or in another one")
+    if tree is None:
+        _note_skipped(workspace, found.documents - home.files.keys(), "not tracked by git")
+        return set()
+    tree.add_untracked(sorted(found.documents | found.material))
+    return found.documents
+
+
+def _note_skipped(workspace: Workspace, paths: set[str], reason: str) -> None:
+    skipped = sorted(paths - matching(workspace.settings.exclude, list(paths), endings=("",)))
+    if skipped and not workspace.named:
+        count = plural(len(skipped), "path")
+        workspace.notes.append(
+            f"{count} with instructions not read, as {reason}: {listed(skipped)}"
+        )
 
 
 def _expand(home: Snapshot, named: Path, known: list[str], excluded: set[str]) -> list[str]:
@@ -111,7 +144,9 @@ def read_documents(
                 continue
             path = real
             data = snapshot.read(path, limits.DOCUMENT_BYTES)
-            source = Source(snapshot.root, path, data, decode(data).text)
+            source = Source(
+                snapshot.root, path, data, decode(data).text, path not in snapshot.sparse
+            )
             if is_wanted is None or is_wanted(path, source.text):
                 from skillcheck.instructions.extract import read_claims
 
@@ -131,7 +166,9 @@ def _imports(snapshot: Snapshot, reading: Reading) -> list[str]:
         if claim.target[0] not in "/~"
     )
     real = (snapshot.real_path(target) for target in targets if target)
-    files = (path for path in real if path and path in snapshot.files)
+    files = (
+        path for path in real if path and path in snapshot.files and not snapshot.is_left_out(path)
+    )
     return [
         path
         for path in files

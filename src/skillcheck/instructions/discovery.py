@@ -15,14 +15,41 @@ MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 def discover(snapshot: Snapshot, packs: Packs, include: Sequence[str] = ()) -> list[str]:
     """Every agent's files and the Markdown beside each skill, under the names that agents use."""
     paths = [*snapshot.files, *_through_linked_folders(snapshot)]
+    return sorted(instruction_files(paths, packs) | matching(include, paths))
+
+
+def instruction_files(paths: Sequence[str], packs: Packs) -> set[str]:
     # Agents read Markdown, or files in a dot folder: that rules out most of a large tree at once.
     likely = [path for path in paths if path.endswith(MARKDOWN) or "/." in f"/{path}"]
     found = {path for pattern in packs["agents.files"] for path in globs.select(pattern, likely)}
-    skills = {posixpath.dirname(path) for path in found if path.lower().endswith("skill.md")}
     test_folders = packs["agents.test-folders"]
+    found = {path for path in found if not (is_skill(path) and _is_fixture(path, test_folders))}
+    found.update(p for p in _plugin_files(likely, packs) if not _is_fixture(p, test_folders))
+    skills = {posixpath.dirname(path) for path in found if is_skill(path)}
     found.update(p for p in likely if p.endswith(".md") and _is_beside(p, skills, test_folders))
-    found.update(matching(include, paths))
-    return sorted(found)
+    return found
+
+
+def is_skill(path: str) -> bool:
+    return posixpath.basename(path).lower() == "skill.md"
+
+
+def _is_fixture(path: str, test_folders: Container[str]) -> bool:
+    """`tests/a/SKILL.md` is one; `skills/tests/a/SKILL.md` and `tests/.claude/...` are not."""
+    parts = ["", *path.split("/")]
+    return any(
+        parts[at] in test_folders and parts[at - 1] != "skills" and parts[at + 1][0] != "."
+        for at in range(1, len(parts) - 2)
+    )
+
+
+def _plugin_files(paths: Sequence[str], packs: Packs) -> Iterator[str]:
+    """A folder called `commands` or `agents` holds instructions only in a plugin."""
+    for mark in packs["agents.plugin-marks"]:
+        for root in (path.removesuffix(mark) for path in paths if f"/{path}".endswith(f"/{mark}")):
+            inside = [path.removeprefix(root) for path in paths if path.startswith(root)]
+            for pattern in packs["agents.plugin-files"]:
+                yield from (root + path for path in globs.select(pattern, inside))
 
 
 def matching(

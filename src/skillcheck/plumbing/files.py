@@ -12,7 +12,7 @@ from skillcheck.errors import SkillcheckError
 
 
 def write_atomically(
-    path: Path, data: bytes, before_replacing: Callable[[], None] = lambda: None
+    path: Path, data: bytes, before_replacing: Callable[[], object] = lambda: None
 ) -> None:
     """Keeps the file's mode and owner. A link at the path is replaced, not followed."""
     temporary = path.with_name(f".skillcheck-{os.urandom(6).hex()}.tmp")

@@ -51,6 +51,9 @@ def parse(grammar: Grammar, source: bytes) -> Node:
     check_size(source)
     if grammar == "python" and _is_too_deep(source):
         raise Unreadable(f"it is indented more than {limits.PYTHON_INDENTATION} columns")
+    # A pipeline that never ends takes the square of its length in memory, well within the deadline.
+    if grammar == "bash" and source.count(b"|") - 2 * source.count(b"||") > limits.SHELL_PIPES:
+        raise Unreadable(f"it has more than {limits.SHELL_PIPES} pipes")
     deadline = time.monotonic() + limits.PARSE_SECONDS
     try:
         # The deadline is only consulted when the source comes through a callback.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 from urllib.parse import quote
 
@@ -16,6 +15,7 @@ from skillcheck.version import __version__
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def render(result: Result) -> str:
@@ -41,8 +41,8 @@ def _rule(rule: str) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In a SARIF message, brackets would make a link."""
-    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", text)}
+    """In a SARIF message, brackets would make a link, and braces a placeholder."""
+    return {"text": text.translate(_ESCAPES)}
 
 
 def _location(path: str, region: dict[str, int]) -> dict[str, Any]:

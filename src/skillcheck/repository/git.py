@@ -150,9 +150,12 @@ class Repository:
         listing = ("--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
         return frozenset(self._text("cat-file", *listing).split())
 
+    def has_fetched(self, name: str) -> bool:
+        return not self.is_partial or name in self._local_objects
+
     def blob(self, name: str, limit: int = limits.SEARCHED_BYTES) -> bytes:
         """The content of an object id. Raises Unreadable if it is absent or too large."""
-        if self.is_partial and name not in self._local_objects:
+        if not self.has_fetched(name):
             raise Unreadable("this partial clone has not fetched it")
         return self._object(name, limit)[1]
 

@@ -35,6 +35,7 @@ class Snapshot:
         self.symlinks: set[str] = set()
         self.submodules: set[str] = set()
         self.untracked: set[str] = set()
+        self.sparse: set[str] = set()
         self.overlaid: dict[str, bytes] = {}
 
     @cached_property
@@ -80,6 +81,12 @@ class Snapshot:
         if self.repo is None or path not in self.files:
             raise Unreadable("there is no such file")
         return self.repo.blob(self.files[path], limit)
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether a sparse, partial clone has the file neither on disk nor in git."""
+        if self.repo is None or path not in self.sparse or path in self.overlaid:
+            return False
+        return path in self.files and not self.repo.has_fetched(self.files[path])
 
     def read_quickly(self, path: str) -> bytes:
         """The same content as `read` gives, though perhaps with other line ends."""
@@ -155,7 +162,7 @@ class WorkTree(Snapshot):
 
     def __init__(self, root: Path, repo: Repository | None, head: str | None) -> None:
         super().__init__(root, repo, head)
-        self.sparse: set[str] = set()
+        self.shows_untracked = True
         self._plain_folders = {"": True}
         self._suspect: set[str] = set()
         self._deleted: dict[str, str | None] = {}
@@ -168,6 +175,7 @@ class WorkTree(Snapshot):
         for path in (listing.deleted - self.sparse) & self.files.keys():
             self._deleted[path] = self.files.pop(path)
             self.symlinks.discard(path)
+        self.shows_untracked = untracked
         self.add_untracked(listing.untracked)
 
     def add_untracked(self, paths: Iterable[str]) -> None:
@@ -250,7 +258,9 @@ class Index(Snapshot):
         super().__init__(repo.root, repo, repo.head)
         self._repo = repo
         self._reads = 0
-        self._add(repo.listing().entries)
+        listing = repo.listing()
+        self._add(listing.entries)
+        self.sparse = listing.sparse
         self._drop_intended()
 
     def _drop_intended(self) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.arguments import build_parser
-from skillcheck.frontends.cli.console import complain
+from skillcheck.frontends.cli.console import complain, write_to_stderr
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
@@ -60,4 +60,6 @@ def guarded(action: Callable[[], int], failure: int = COULD_NOT_RUN) -> int:
         if os.environ.get("SKILLCHECK_DEBUG"):
             raise
         complain(f"internal error: {error!r}; please report it, with SKILLCHECK_DEBUG=1 set")
+    finally:
+        write_to_stderr("")  # flushes what argparse failed to write
     return failure
