@@ -55,7 +55,7 @@ def test_it_can_be_turned_off_and_may_be_unwritable(drifted, stored, monkeypatch
 
 
 def test_values_are_seen_at_once_and_by_later_runs_and_other_threads(tmp_path):
-    values = {f"vat\0\udcff{n}": b"%d" % n for n in range(2000)} | {"empty": b""}
+    values = {f"vat\0\udcff{n}": b"%d" % n for n in range(20_000)} | {"empty": b""}
     store = saved(tmp_path, values)
     assert store.recall("empty", lambda: b"computed") == b""
     store.put("new", b"1")
@@ -64,6 +64,8 @@ def test_values_are_seen_at_once_and_by_later_runs_and_other_threads(tmp_path):
     store.close()
     with closing(Store(tmp_path)) as later, closing(Store(tmp_path / "other")) as unrelated:
         assert later.get_many([*values, "absent"]) == values
+        some = dict(list(values.items())[:2000])
+        assert later.get_many(some) == some
         assert unrelated.get("new") is None
 
 

@@ -6,7 +6,7 @@ import hashlib
 import os
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 _KEYS_A_QUERY = 900
+# For this many keys, one pass over the table is quicker than the index.
+_KEYS_FOR_A_SCAN = 20_000
 _LOCK_SECONDS = 0.5
 
 
@@ -47,7 +49,7 @@ class Store:
                 found[key] = self._buffer[key]
             else:
                 wanted[_encoded(key)] = key
-        for name, sealed in self._rows(sorted(wanted)):
+        for name, sealed in self._rows(wanted):
             if name in wanted and isinstance(sealed, bytes):
                 value = sealed[4:]
                 if sealed[:4] == _checksum(name, value):
@@ -109,22 +111,26 @@ class Store:
             self._connection.close()
             self._connection = None
 
-    def _rows(self, names: list[bytes]) -> list[tuple[bytes, object]]:
+    def _rows(self, names: Collection[bytes]) -> Iterator[tuple[bytes, object]]:
+        """The rows with these names, and perhaps others."""
         if not names or self._has_failed or self._path is None:
-            return []
+            return
         if self._connection is None and not os.path.isfile(self._path):
-            return []
+            return
         import sqlite3
 
-        rows = []
         try:
-            for start in range(0, len(names), _KEYS_A_QUERY):
-                some = names[start : start + _KEYS_A_QUERY]
+            connection = self._connect(self._path)
+            if len(names) >= _KEYS_FOR_A_SCAN:
+                yield from connection.execute("SELECT key, value FROM answers")
+                return
+            ordered = sorted(names)
+            for start in range(0, len(ordered), _KEYS_A_QUERY):
+                some = ordered[start : start + _KEYS_A_QUERY]
                 query = f"SELECT key, value FROM answers WHERE key IN ({','.join('?' * len(some))})"
-                rows += self._connect(self._path).execute(query, some).fetchall()
+                yield from connection.execute(query, some)
         except (sqlite3.Error, ValueError, MemoryError):
             self._has_failed = True
-        return rows
 
     def _write(self) -> bool:
         if self._path is None:
