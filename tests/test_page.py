@@ -89,6 +89,12 @@ def test_a_mark_covers_its_own_words_and_no_namesake(text):
     assert after.count("vat") == 1
 
 
+def test_a_quote_loses_its_marks_but_an_example_keeps_them():
+    html = page_of("> Rinse first.\n\n```\n> press\n>>> 1\n```\n")
+    assert 'class="quoted">Rinse first.</p>' in html
+    assert ">&gt; press&#10;&gt;&gt;&gt; 1</pre>" in html
+
+
 def test_overlapping_claims_share_a_mark_and_a_false_one_stays_whole():
     text = "`orchard.press` then `rinse(crates, twice)` or `fill(vat, deep)`"
     verified = [claim(text, subject) for subject in ("orchard.press", "press")]

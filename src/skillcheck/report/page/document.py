@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -12,7 +13,7 @@ from skillcheck.report.page.contents import Sheet
 from skillcheck.report.page.marks import Marker
 from skillcheck.report.wording import printable
 
-_RULES = ["list", "blockquote", "heading", "lheading", "hr", "code", "fence", "table"]
+_RULES = ["list", "heading", "lheading", "hr", "code", "fence", "table"]
 _INLINE_RULES = ["backticks", "emphasis", "escape", "newline"]
 
 
@@ -24,6 +25,13 @@ def _parse(text: str) -> list[Token]:
     # Each level of a list nests two tokens.
     parser = MarkdownIt("zero", {"maxNesting": 2 * limits.DOCUMENT_NESTING + 4})
     return parser.enable(_RULES + _INLINE_RULES).disable("text_join").parse(text)
+
+
+def _unquoted(line: str) -> str:
+    """The parser's own rule for quotes takes quadratic time, so it never sees their marks."""
+    indent, mark, rest = line.partition(">")
+    is_quote = mark and indent in ("", " ", "  ", "   ") and rest[:1] in ("", " ")
+    return indent + rest[1:] if is_quote else line
 
 
 def _frontmatter_lines(lines: list[str]) -> int:
@@ -52,7 +60,7 @@ class _Writer:
             fields = self.marker.mark("\n".join(self.lines[1 : body - 1]))
             yield f'<pre class="frontmatter">{fields}{self.marker.leftovers(body)}</pre>'
         read = body
-        for token in _parse("\n" * body + "\n".join(self.lines[body:])):
+        for token in _parse("\n" * body + "\n".join(map(_unquoted, self.lines[body:]))):
             if token.type == "inline" and token.map:
                 read = token.map[1]
             if token.type in ("paragraph_close", "heading_close"):
@@ -70,7 +78,7 @@ class _Writer:
             return "".join(map(self._inline, token.children or ()))
         if token.type in ("fence", "code_block"):
             self.marker.enter(first + (token.type == "fence"), past)
-            code = self.marker.mark(token.content.removesuffix("\n"))
+            code = self.marker.mark(self._code(token, first))
             return f"<pre{self._state(first, past)}>{code}{self.marker.leftovers(past)}</pre>"
         if token.type in ("paragraph_open", "tr_open"):
             return f"<{token.tag}{self._state(first, past)}>"
@@ -85,6 +93,16 @@ class _Writer:
             return _tag(f"h{min(6, int(token.tag[1]) + 2)}", token)
         return _tag(token.tag, token)
 
+    def _code(self, token: Token, first: int) -> str:
+        code = token.content.removesuffix("\n")
+        if token.type != "fence" or self._is_quoted(first):
+            return code
+        # Here a leading ">" is the example's own.
+        return dedent("\n".join(self.lines[first + 1 : first + 1 + code.count("\n") + bool(code)]))
+
+    def _is_quoted(self, index: int) -> bool:
+        return _unquoted(self.lines[index]) != self.lines[index]
+
     def _inline(self, token: Token) -> str:
         if token.type == "code_inline":
             return f"<code>{self.marker.mark(token.content)}</code>"
@@ -97,6 +115,7 @@ class _Writer:
         lines = range(first + 1, past + 1)
         answer = next((self.answers[line] for line in lines if line in self.answers), None)
         state = f' data-line="{first + 1}"' + (f' data-answer="{answer}"' if answer else "")
+        state += ' class="quoted"' if self._is_quoted(first) else ""
         return state if self.reread.isdisjoint(lines) else f"{state} data-reread"
 
 
