@@ -6,6 +6,7 @@ import atexit
 import gc
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Sequence
 
 from skillcheck.errors import SkillcheckError
@@ -14,16 +15,19 @@ from skillcheck.frontends.cli.console import complain, write_to_stderr
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+# Each server's command, which is also its extra, and the library that the extra installs.
+_SERVERS = {"lsp": "pygls", "mcp": "mcp"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None and sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys.orig_argv:
         # git's paths are UTF-8 whatever the locale, and only a new process can be told so.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    # A run makes millions of short-lived objects and hardly any cycles.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # spares the last collection, which would walk everything
     words = list(sys.argv[1:] if argv is None else argv)
+    if not _SERVERS.keys() & words[:1]:
+        # A run makes millions of short-lived objects and hardly any cycles.
+        gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # spares the last collection, which would walk everything
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         # To an agent, 2 means "blocked", so this command must never fail with it.
         return guarded(lambda: _hook(words[1:]), failure=1)
@@ -32,10 +36,30 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(words: list[str]) -> int:
     arguments = build_parser().parse_args(words)
+    if arguments.command in _SERVERS:
+        return _serve(arguments)
     from skillcheck.frontends.cli import commands
 
     handlers = {"verify": commands.verify, "claims": commands.claims, "explain": commands.explain}
     return handlers[arguments.command](arguments)
+
+
+def _serve(arguments: Namespace) -> int:
+    from importlib.util import find_spec
+
+    name = arguments.command
+    if find_spec(_SERVERS[name]) is None:
+        raise SkillcheckError(
+            f"skillcheck {name} needs the extra [{name}], which is not installed; in a clone of "
+            f"skillcheck, run: pip install '.[{name}]'"
+        )
+    if name == "lsp":
+        from skillcheck.frontends import lsp
+
+        return lsp.serve()
+    from skillcheck.frontends import mcp
+
+    return mcp.serve(arguments.repo)
 
 
 def _hook(words: list[str]) -> int:

@@ -106,6 +106,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_shared(verify, FORMATS)
     add = verify.add_argument
     add("--since", metavar="REV", help="only what broke since the merge base with REV")
+    add("--stdin-filename", metavar="NAME", help="check standard input as if saved under NAME")
     add("--fix", action="store_true", help="apply the fixes that history proves")
     add("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply guesses too")
     add("--diff", action="store_true", help="show the fixes as a patch, and write nothing")
@@ -149,4 +150,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     hook = commands.add_parser("hook", help="answer a coding agent's hook")
     hook.add_argument("agent", choices=("claude-code",))
+
+    lsp = commands.add_parser("lsp", help="run the language server, for an editor")
+    # Some editors add this by themselves.
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)
+    mcp = commands.add_parser("mcp", help="run the MCP server, for a coding agent")
+    mcp.add_argument("--repo", type=Path, default=Path(), metavar="DIR", help="the repository")
     return parser

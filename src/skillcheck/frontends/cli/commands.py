@@ -13,6 +13,7 @@ from skillcheck.engine.dependents import about
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.console import complain, emit, is_terminal, progress, wants_colour
+from skillcheck.frontends.cli.stdin import with_stdin
 from skillcheck.model import Result
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report.wording import printable
@@ -66,7 +67,9 @@ def verify_request(arguments: Namespace) -> Request:
 
 def plan_repair(request: Request, result: Result, *, unsafe: bool = False) -> fix.Repair:
     return fix.plan_repair(
-        result, lambda contents: run(replace(request, overlay=contents)), unsafe=unsafe
+        result,
+        lambda contents: run(replace(request, overlay={**request.overlay, **contents})),
+        unsafe=unsafe,
     )
 
 
@@ -76,7 +79,7 @@ def verify(arguments: Namespace) -> int:
         in_workflow = os.environ.get("GITHUB_ACTIONS") == "true" and arguments.output is None
         format_name = "github" if in_workflow else "text"
     with progress() as show:
-        request = replace(verify_request(arguments), progress=show)
+        request = replace(with_stdin(verify_request(arguments), arguments), progress=show)
         result = run(request)
         repair = fix.Repair(result)
         if arguments.fix or arguments.diff or format_name == "markdown":

@@ -1,0 +1,45 @@
+"""The language server: diagnostics, fixes and navigation in an editor."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from skillcheck.frontends.lsp import actions, navigation
+from skillcheck.frontends.lsp.server import Server
+
+
+def serve() -> int:
+    server = Server()
+    quick_fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_edited)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_changed_on_disk)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(actions.code_actions)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(navigation.hover)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(navigation.definition)
+    server.feature(types.TEXT_DOCUMENT_REFERENCES)(navigation.references)
+    server.start_io()
+    return 0
+
+
+def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    ls.open(params.text_document.uri)
+
+
+def _edited(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    ls.update(params.text_document.uri)
+
+
+def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    ls.update(params.text_document.uri)
+
+
+def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.close(params.text_document.uri)
+
+
+def _changed_on_disk(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    for project in ls.projects.values():
+        project.recheck()

@@ -1,0 +1,80 @@
+"""One repository that an editor has open, and its result, kept up to date."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from skillcheck.engine import Session
+from skillcheck.engine.request import Request
+from skillcheck.errors import SkillcheckError
+from skillcheck.model import Result
+
+# Editors differ in what they report of the disk, and none reports HEAD. So an idle server looks
+# for itself, and rests ten times as long as a look took.
+_SHORTEST_REST_SECONDS = 2.0
+_REST_FACTOR = 10
+
+
+class Project:
+    """`unsaved` maps paths to the editor's text. `problem` says why the last run failed."""
+
+    def __init__(self, root: Path, on_result: Callable[[Project], None]) -> None:
+        self.root = root
+        self.unsaved: dict[str, bytes] = {}
+        self.result = Result()
+        self.problem = ""
+        self._on_result = on_result
+        self._session = Session()
+        self._detailed: asyncio.Task[tuple[Result, str]] | None = None
+        self._is_stale = asyncio.Event()
+        self._is_current = asyncio.Event()
+        self._watcher = asyncio.create_task(self._watch())
+
+    def recheck(self) -> None:
+        self._is_current.clear()
+        self._is_stale.set()
+
+    def close(self) -> None:
+        self._watcher.cancel()
+        self.result = Result()
+        self._is_current.set()
+
+    async def current(self) -> Result:
+        """The result for the text as it is now."""
+        await self._is_current.wait()
+        return self.result
+
+    async def detailed(self) -> Result:
+        """The same with every definition looked up, which diagnostics need not wait for."""
+        await self._is_current.wait()
+        self._detailed = self._detailed or asyncio.create_task(self._verify(detailed=True))
+        result, _ = await asyncio.shield(self._detailed)
+        return result
+
+    async def _watch(self) -> None:
+        with self._session:
+            while True:
+                self._is_stale.clear()
+                started = time.monotonic()
+                outcome = await self._verify(detailed=False)
+                if self._is_stale.is_set():  # the text has moved on, and the positions with it
+                    continue
+                (self.result, self.problem), self._detailed = outcome, None
+                self._is_current.set()
+                self._on_result(self)
+                rest = max(_SHORTEST_REST_SECONDS, _REST_FACTOR * (time.monotonic() - started))
+                with suppress(asyncio.TimeoutError):
+                    await asyncio.wait_for(self._is_stale.wait(), rest)
+
+    async def _verify(self, *, detailed: bool) -> tuple[Result, str]:
+        request = Request(repo=self.root, overlay=dict(self.unsaved), detailed=detailed)
+        try:
+            return await asyncio.to_thread(self._session.verify, request), ""
+        except (SkillcheckError, OSError) as error:
+            return Result(), str(error)
+        except Exception as error:  # the next edit may well be fine, so the server lives on
+            return Result(), f"internal error: {error!r}; please report it"

@@ -1,0 +1,118 @@
+"""The MCP server, through the SDK's client over standard input and output."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+from support import COMMAND, DRIFT, run
+
+
+def connect(repo):
+    arguments = [*COMMAND[1:], "mcp", "--repo", str(repo.root / "orchard")]
+    server = StdioServerParameters(
+        command=COMMAND[0], args=arguments, env=dict(os.environ), cwd=repo.root.parent
+    )
+    return Client(server)
+
+
+async def call(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    assert len(result.content[0].text.encode()) < 25_000
+    return result.structured_content
+
+
+async def refusal(client, tool, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error
+    return result.content[0].text
+
+
+def subjects(report):
+    return [finding["subject"] for finding in report["findings"]]
+
+
+async def test_files_and_drafts_are_checked_as_they_are_now(drifted):
+    async with connect(drifted) as client:
+        for tool in (await client.list_tools()).tools:
+            assert tool.description
+            assert tool.output_schema
+            assert all("description" in p for p in tool.input_schema["properties"].values())
+        report = await call(client, "check_files")
+        assert subjects(report) == DRIFT
+        assert report["findings"][0]["fix"] == {"text": "orchard/tank.py", "safe": True}
+        assert "orchard/tank.py" in " ".join(report["findings"][0]["evidence"])
+        assert subjects(await call(client, "check_files", since="HEAD")) == []
+
+        draft = {"path": "docs/AGENTS.md", "text": "See `orchard/pump.py`, `orchard/tank.py`.\n"}
+        assert subjects(await call(client, "check_draft", **draft)) == ["orchard/pump.py"]
+        assert drifted.git("status", "--porcelain") == ""
+
+        drifted.commit({"orchard/vat.py": "DEPTH = 4\n"})
+        assert subjects(await call(client, "check_files", paths=["*.md"])) == DRIFT[1:]
+
+
+async def test_the_instructions_that_rest_on_a_file_or_name_are_listed(drifted):
+    drifted.git("reset", "-q", "--hard", "HEAD~")
+    async with connect(drifted) as client:
+
+        async def lines(target):
+            found = await call(client, "list_dependents", target=target)
+            return [instruction["text"] for instruction in found["instructions"]]
+
+        assert await lines("plan_press") == ["Call `plan_press`."]
+        assert await lines(str(drifted.root / "orchard/vat.py")) == ["See `orchard/vat.py`."]
+        assert "Call `plan_press`." in await lines("orchard/press.py")
+        assert await lines("plan") == []
+
+
+async def test_pages_fit_the_limit_and_leave_nothing_out(drifted):
+    names = [f"{'果' * 60}_{number}.md" for number in range(120)]
+    drifted.write({"CLAUDE.md": "".join(f"[a]({name})\n\n" for name in names)})
+    async with connect(drifted) as client:
+        pages = [await call(client, "check_files")]
+        while offset := pages[-1]["next_offset"]:
+            pages.append(await call(client, "check_files", offset=offset))
+        assert len(pages) > 1
+        assert [subject for page in pages for subject in subjects(page)] == names
+        assert "offset 0" in await refusal(client, "check_files", offset=120)
+
+
+async def test_bad_arguments_are_explained_and_none_leaves_the_repository(drifted, tmp_path):
+    (tmp_path / "AGENTS.md").write_text("See `elsewhere/notes.py`.\n")
+    (drifted.root / "up").symlink_to(tmp_path)
+    async with connect(drifted) as client:
+        for path in ("../AGENTS.md", str(tmp_path), "up/AGENTS.md", ".git/config", "", "a\0"):
+            assert "Give a path" in await refusal(client, "check_files", paths=[path])
+            assert "Give a path" in await refusal(client, "check_draft", path=path, text="")
+        assert "Give a path" in await refusal(client, "list_dependents", target="../AGENTS.md")
+        assert "does not exist" in await refusal(client, "check_files", paths=["GEMINI.md"])
+        assert "no commit" in await refusal(client, "check_files", since="--output=written")
+        assert "no revision" in await refusal(client, "check_files", since="a\0")
+        assert "1 MiB" in await refusal(client, "check_draft", path="a.md", text="a" * (2 << 20))
+        assert not (drifted.root / "written").exists()
+        drifted.write({"skillcheck.toml": "oops = 1"})
+        assert "oops" in await refusal(client, "check_files")
+
+
+def test_a_missing_folder_is_an_error(repo):
+    done = run("mcp", "--repo", "absent", input="")
+    assert (done.returncode, "not a folder" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("extra", ["lsp", "mcp"])
+def test_without_the_extras_a_server_says_what_to_install_and_verify_runs(drifted, extra):
+    program = (
+        "import sys; sys.modules.update(pygls=None, lsprotocol=None, mcp=None, pydantic=None); "
+        "from skillcheck.frontends.cli import main; sys.exit(main(sys.argv[1:]))"
+    )
+
+    def bare(command):
+        return subprocess.run([sys.executable, "-c", program, command], capture_output=True)
+
+    done = bare(extra)
+    assert done.returncode == 2
+    assert f"pip install '.[{extra}]'".encode() in done.stderr
+    assert bare("verify").returncode == 1
