@@ -24,6 +24,11 @@ _KEYS_FOR_A_SCAN = 20_000
 _LOCK_SECONDS = 0.5
 
 
+def cache_folder() -> Path | None:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(home, "skillcheck") if os.path.isabs(home) else None
+
+
 class Store:
     """One SQLite file for each repository. Whatever is wrong with that file, it counts as empty.
 
@@ -89,11 +94,11 @@ class Store:
 
     @cached_property
     def _path(self) -> Path | None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        if not os.path.isabs(home) or os.environ.get("SKILLCHECK_NO_CACHE"):
+        folder = cache_folder()
+        if folder is None or os.environ.get("SKILLCHECK_NO_CACHE"):
             return None
         name = hashlib.sha256(os.fsencode(self._root)).hexdigest()[:16]
-        return Path(home, "skillcheck", f"{name}.sqlite")
+        return folder / f"{name}.sqlite"
 
     def _connect(self, path: Path) -> Connection:
         import sqlite3
