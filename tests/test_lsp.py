@@ -5,7 +5,7 @@ import asyncio
 import pytest
 import pytest_lsp
 from lsprotocol import types
-from support import COMMAND
+from support import COMMAND, run
 
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 
@@ -216,3 +216,8 @@ async def test_bad_settings_are_shown_once_and_the_server_lives_on(editor, drift
     (message,) = editor.client.messages
     assert "oops" in message.message
     assert "untitled:1" not in editor.client.diagnostics
+
+
+def test_a_malformed_message_is_reported_to_the_editor():
+    done = run("lsp", "--stdio", input="Content-Length: 3\r\n\r\n{{{")
+    assert "window/showMessage" in done.stdout

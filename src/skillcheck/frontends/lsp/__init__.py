@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import logging
+import os
+
 from lsprotocol import types
 
 from skillcheck.frontends.lsp import actions, navigation
@@ -9,6 +12,9 @@ from skillcheck.frontends.lsp.server import Server
 
 
 def serve() -> int:
+    if not os.environ.get("SKILLCHECK_DEBUG"):
+        # pygls tells the editor of a bad message, and would log a traceback as well.
+        logging.getLogger("pygls").addHandler(logging.NullHandler())
     server = Server()
     quick_fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
