@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sys
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,10 @@ SCHEMA = {
     "external": ("names", "prefixes", "modules"),
     "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
     "generated": ("patterns", "marks", "renames", "inputs"),
-    "agents": ("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
+    "agents": (
+        *("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
+        *("plugin-marks", "plugin-files"),
+    ),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "markers"),
     "wording": (
@@ -34,7 +38,8 @@ SCHEMA = {
         *("planned-labels", "wrong-way", "right-way", "change-logs", "instructs", "stand-ins"),
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
     ),
-    "programs": ("names", "wrappers", "cmake-prefixes"),
+    "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),
+    "targets": ("architectures", "products"),
 }
 
 
@@ -43,6 +48,8 @@ class Packs:
     """The union of all packs: each listed entry, with the owner that its group names."""
 
     _lists: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Of the packs that were added, so that stored answers can name them.
+    checksum: int = 0
 
     def __getitem__(self, key: str) -> dict[str, str]:
         """`packs["external.names"]` maps each entry to its owner."""
@@ -59,6 +66,7 @@ class Packs:
 
     def add(self, label: str, data: bytes) -> None:
         pack = parse_toml(label, data)
+        self.checksum = zlib.crc32(data + label.encode("utf-8", "replace"), self.checksum)
         if (version := pack.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
             raise SkillcheckError(f"{label}: pack version {version!r} needs a newer skillcheck")
         for kind, groups in pack.items():
@@ -102,6 +110,11 @@ def _shipped() -> list[tuple[str, bytes]]:
 
 def load_packs(extra: Iterable[tuple[str, bytes]] = ()) -> Packs:
     """The shipped packs, and then each extra one, given as its name and content."""
+    return _union(tuple(extra))
+
+
+@lru_cache(maxsize=4)
+def _union(extra: tuple[tuple[str, bytes], ...]) -> Packs:
     packs = Packs()
     for label, data in (*_shipped(), *extra):
         packs.add(label, data)

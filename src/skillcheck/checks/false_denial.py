@@ -17,72 +17,73 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from enum import Enum
 
+from skillcheck.codebase.history.past import tree_at
 from skillcheck.codebase.tree import Tree
-from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
-from skillcheck.instructions.claims import DenialClaim
-from skillcheck.model import Evidence
+from skillcheck.instructions.references import Form, Reference
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.denials import is_plainly_denied, spellings
+from skillcheck.resolve.results import Place, Proof, place_at, place_of
+from skillcheck.resolve.scopes import first_change
+from skillcheck.verdicts import cause_of, changed, refuted, seen, seen_at, unknown, verified
+from skillcheck.verdicts.record import Verdict
+
+# A denial is the one claim that this rule is about, so no stance holds its findings back.
+IGNORES_STANCE = True
 
 
-def denial(claim: DenialClaim, inquiry: Inquiry) -> Iterator[Outcome]:
-    tree = inquiry.main
-    place = _where(claim, tree)
-    if place is None:
-        is_absent = not (
-            tree.paths.ending_in(claim.name.strip("/")) if claim.is_path else tree.has(claim.name)
-        )
-        yield (
-            verified(seen(tree, "it is nowhere in the tree"))
-            if is_absent
-            else unknown("it is here, but maybe not in the sense denied")
-        )
+class _Doubt(Enum):
+    OTHER_SENSE = "it is here, but maybe not in the sense denied"
+    OTHER_THING = "the denial may be about something else in the sentence"
+
+
+def denial(context: Context, reference: Reference) -> Iterator[Verdict]:
+    directness = is_plainly_denied(context, reference)
+    if directness is None:
         return
-    added = None
-    with inquiry.asking_history():
-        added = _added_later(claim, inquiry, place[0])
-    if added is None and not claim.direct:
-        yield unknown("the denial may be about something else in the sentence")
-    else:
-        proof = Proof.HISTORY if added else Proof.CLOSED_SET
-        evidence = seen(tree, "here it is", *place)
-        yield refuted(proof, f"{claim.name} does exist.", evidence, added, doubtful=added is None)
+    tree, name = context.main, reference.name
+    names = spellings(context, reference)
+    place = _where(tree, reference, names)
+    if place is None:
+        is_path = reference.form is Form.PATH
+        if tree.paths.ending_in(name.strip("/")) if is_path else tree.has(name):
+            yield unknown(_Doubt.OTHER_SENSE)
+        else:
+            yield verified(seen(tree, "it is nowhere in the tree"), depth="statement")
+        return
+    message, here = f"{place.name or name} does exist.", seen_at(place, "here it is")
+    with context.asking_history():
+        origin = context.origin(reference, tree)
+        if origin and not _where(tree_at(tree, origin), reference, names):
+            commit = first_change(
+                tree, origin, place.path, lambda t: not _where(t, reference, names)
+            )
+            cause = cause_of(commit, name)
+            yield refuted(Proof.DRIFT, message, here, changed(tree, "added", commit), cause=cause)
+            return
+    is_direct = directness == "direct"
+    yield (
+        refuted(Proof.CLOSED_SET, message, here, doubtful=True)
+        if is_direct
+        else unknown(_Doubt.OTHER_THING)
+    )
 
 
-def _where(claim: DenialClaim, tree: Tree) -> tuple[str, int | None] | None:
-    if claim.is_path:
+def _where(tree: Tree, reference: Reference, names: list[str]) -> Place | None:
+    if reference.form is Form.PATH:
         # In a folder's own instructions, "there is no setup.py" is about that folder.
-        folder = posixpath.dirname(claim.document.path)
-        is_local = "/" not in claim.name.strip("/") and not folder.startswith(".")
-        found = tree.paths.exact(
-            posixpath.normpath(posixpath.join(folder if is_local else "", claim.name))
-        )
-        return (found[0], None) if found else None
-    for read in tree.environment_reads(claim.name):
-        return read.file.path, read.line
-    for file, definition in tree.definitions(claim.name):
-        if definition.kind != "parameter" and (not definition.scope or definition.kind == "macro"):
-            return file.path, definition.line
+        folder = posixpath.dirname(reference.document.path)
+        is_local = "/" not in reference.name.strip("/") and not folder.startswith(".")
+        path = posixpath.normpath(posixpath.join(folder if is_local else "", reference.name))
+        return next((Place(tree, found) for found in tree.paths.exact(path)), None)
+    for name in names:
+        for read in tree.environment_reads(name):
+            return place_at(tree, read)
+        for file, fact, owner in tree.definitions(name):
+            if owner.kind in ("file", "namespace") and tree.is_code(file.path):
+                return place_of(tree, file.path, fact)
     return None
 
 
-def _added_later(claim: DenialClaim, inquiry: Inquiry, path: str) -> Evidence | None:
-    tree, history = inquiry.main, inquiry.main.history
-    origin = inquiry.origin(claim, tree)
-    if origin is None:
-        return None
-    changes = history.changes_since(origin)
-    if claim.is_path:
-        files = [path] if path in tree.paths.files else tree.paths.inside(path)
-        is_new = all(file in changes and changes[file].old is None for file in files)
-        commits = history.commits_touching(origin, path)
-    else:
-        then = history.file_at(origin, path)
-        is_new = not (then and then.has(claim.name))
-        commits = history.repo.log(f"-S{claim.name}", f"{origin}..{history.head}", paths=[path])[
-            ::-1
-        ]
-    return changed(tree, "added", commits[0] if commits else None) if is_new else None
-
-
-JUDGES = {DenialClaim: denial}
+JUDGES = {Form.NAME: denial, Form.PATH: denial}

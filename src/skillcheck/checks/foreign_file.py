@@ -13,7 +13,3 @@ Right:
 
     The server is in `$SERVER_ROOT/python/server/`.
 """
-
-from typing import Any
-
-JUDGES: dict[type, Any] = {}

@@ -14,14 +14,14 @@ Right:
     Dispatch with `DISPATCH_CRATE_DTYPE_FP16`.
 """
 
-from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.names import outcomes_of_kind
-from skillcheck.inquiry.outcome import Outcome
-from skillcheck.instructions.claims import NameClaim
+from skillcheck.instructions.references import Form, Reference
+from skillcheck.resolve.context import Context
+from skillcheck.verdicts.names import name_verdicts
+from skillcheck.verdicts.record import Verdict
 
 
-def name(claim: NameClaim, inquiry: Inquiry) -> list[Outcome]:
-    return outcomes_of_kind(inquiry, claim, "macro")
+def name(context: Context, reference: Reference) -> list[Verdict]:
+    return name_verdicts(context, reference, "macro")
 
 
-JUDGES = {NameClaim: name}
+JUDGES = {Form.NAME: name}

@@ -11,7 +11,3 @@ Right:
 
     See `docs/plan.md`.
 """
-
-from typing import Any
-
-JUDGES: dict[type, Any] = {}

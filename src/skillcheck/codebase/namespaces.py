@@ -113,7 +113,9 @@ def near_misses(tree: Tree, name: str) -> Iterator[str]:
     opening = name.lstrip("_")[: len(words[0])]
     others = [*tree.words_starting(opening), *tree.words_starting(f"_{opening}")]
     squeezed = "".join(words)
-    for other, *_ in process.extract(name, others, scorer=Indel.distance, score_cutoff=14, limit=40):
+    for other, *_ in process.extract(
+        name, others, scorer=Indel.distance, score_cutoff=14, limit=40
+    ):
         theirs = words_of(other)
         is_respelt = "".join(theirs) in (squeezed, f"{squeezed}s", squeezed.removesuffix("s"))
         inner = range(1, len(theirs) - (len(words) < 4))

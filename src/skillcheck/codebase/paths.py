@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 
@@ -18,6 +18,11 @@ def parents(path: str) -> Iterator[str]:
     while path:
         path = path.rpartition("/")[0]
         yield path
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    direct = {path.rpartition("/")[0] for path in files}
+    return direct | {above for folder in direct for above in parents(folder)} | {""}
 
 
 def composed(path: str) -> str:
@@ -40,8 +45,7 @@ class PathIndex:
 
     @cached_property
     def _folders(self) -> set[str]:
-        direct = {path.rpartition("/")[0] for path in self._files} | set(self._empty_folders)
-        return direct | {above for folder in direct for above in parents(folder)} | {""}
+        return folders_of([*self._files, *(f"{folder}/." for folder in self._empty_folders)])
 
     @cached_property
     def _sorted(self) -> list[str]:

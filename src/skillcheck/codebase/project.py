@@ -25,7 +25,7 @@ def dig(fact: Fact | None, *keys: str) -> Fact | None:
 
 
 def unquoted(fact: Fact | None) -> str:
-    return (fact and fact.value or "").strip("\"'")
+    return ((fact and fact.value) or "").strip("\"'")
 
 
 def files_named(tree: Tree, *names: str) -> list[str]:

@@ -18,6 +18,7 @@ WORD = "w"  # which files hold this word
 PREFIX = "p"  # which words start like this
 SUFFIX = "s"  # which words end like this
 HEAD = "h"  # which commit is checked out
+ANYTHING = "*"  # the whole tree, so that any change counts
 UNSTEADY = "!"  # something that no tree settles, such as a fetched commit or a timeout
 
 T = TypeVar("T")

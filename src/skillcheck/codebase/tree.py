@@ -16,6 +16,7 @@ from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
 _KEPT_BYTES = 64 << 20
+_KEPT_DRAFTS = 100
 # A baseline or a saved report quotes false names, and must not vouch for them.
 _OWN_OUTPUT = (
     *(b'"skillcheck-baseline"', b'"skillcheck-reviews"'),
@@ -29,7 +30,15 @@ class Shelf:
     def __init__(self) -> None:
         self.files: dict[tuple[str, str], SourceFile] = {}
         self.indexes: dict[str | None, tuple[dict[str, str], WordIndex]] = {}
+        # The words of the latest unsaved texts, which are not worth storing.
+        self.drafts: dict[str, bytes] = {}
         self._bytes = 0
+
+    def keep_draft(self, key: str, vocabulary: bytes) -> None:
+        self.drafts.pop(key, None)
+        self.drafts[key] = vocabulary
+        if len(self.drafts) > _KEPT_DRAFTS:
+            del self.drafts[next(iter(self.drafts))]
 
     def keep(self, content: str, file: SourceFile) -> None:
         self._bytes += len(file.data) + 1000
@@ -65,6 +74,8 @@ class Tree:
         self.documents = documents
         self.name = name
         self.paths = PathIndex(snapshot.files, memory, snapshot.submodules)
+        self._sources = packs["files.code"]
+        self._unsearched = {*packs["files.prose"], *packs["files.binary"]}
         self.unreadable: dict[str, str] = {}
         # The words that are about to be asked for, so that one pass answers for all.
         self.expected: set[bytes] = set()
@@ -79,17 +90,21 @@ class Tree:
         file = self.shelf.files.get((path, content or ""))
         if file is None:
             file = SourceFile(path, self._read(path) if content else b"", self.snapshot.store)
-            if content and path not in self.unreadable:
+            if path in self.unreadable:
+                self.memory.record(UNSTEADY)
+            elif content:
                 self.shelf.keep(content, file)
         return file
+
+    def unrecorded(self, path: str) -> bytes:
+        """A file's bytes, for an index whose every answer is recorded when it is asked for."""
+        return self._read(path) if path in self.snapshot.files else b""
 
     def _read(self, path: str) -> bytes:
         try:
             data = self.snapshot.read_quickly(path)
         except Unreadable as error:
             self.unreadable[path] = str(error)
-            if self.is_code(path):
-                self.memory.record(UNSTEADY)
             return b""
         is_report = path.endswith((".json", ".sarif")) and any(m in data[:400] for m in _OWN_OUTPUT)
         return b"" if is_report else source_bytes(data) or b""
@@ -98,44 +113,60 @@ class Tree:
         return self.file(path).text
 
     def is_code(self, path: str) -> bool:
-        return path.rpartition(".")[2] in self.packs["files.code"]
+        return path.rpartition(".")[2] in self._sources
+
+    def may_be_evidence(self, path: str) -> bool:
+        """Prose proves nothing."""
+        return path.rpartition(".")[2] not in self._unsearched
 
     def is_evidence(self, path: str) -> bool:
-        """Prose proves nothing, and an untracked file that is no source may be anyone's notes."""
-        extension = path.rpartition(".")[2]
-        if extension in self.packs["files.prose"] or extension in self.packs["files.binary"]:
-            return False
-        if path in self.documents or path in self.snapshot.symlinks:
+        """An untracked file that is no source may be anyone's notes."""
+        if (
+            not self.may_be_evidence(path)
+            or path in self.documents
+            or path in self.snapshot.symlinks
+        ):
             return False
         return path not in self.snapshot.untracked or self.is_code(path)
 
     def searched_bytes(self, path: str) -> int:
         """Of a table or a recording, the opening is enough: the rest repeats its names."""
-        if self.is_code(path):
+        if self.is_code(path) or path in self.documents:
             return limits.SEARCHED_BYTES
         is_table = path.endswith((".csv", ".tsv", ".jsonl"))
         return limits.SEARCHED_TABLE_BYTES if is_table else limits.SEARCHED_DATA_BYTES
 
-    def vocabulary_key(self, path: str, content: str) -> str:
-        return f"words {path.rpartition('.')[2][-8:]} {content}"
+    def likeliest_first(self, path: str) -> tuple[bool, bool, str]:
+        return not self.is_code(path), "test" in path, path
+
+    def _vocabulary_key(self, path: str, content: str) -> str:
+        return f"words {self.searched_bytes(path) >> 10} {content}"
+
+    def stored_vocabulary(self, path: str, content: str) -> bytes | None:
+        key = self._vocabulary_key(path, content)
+        return self.shelf.drafts.get(key) or self.snapshot.store.get(key)
 
     def vocabularies(self, paths: Sequence[str]) -> list[bytes]:
         store, contents = self.snapshot.store, self.snapshot.contents
-        keys = [self.vocabulary_key(path, contents[path]) for path in paths]
+        keys = [self._vocabulary_key(path, contents[path]) for path in paths]
         stored = store.get_many(keys)
         for path, key in zip(paths, keys, strict=True):
             if key not in stored:
                 stored[key] = packed(set(words_in(self._read(path)[: self.searched_bytes(path)])))
-                if path not in self.unreadable:
+                if path in self.snapshot.overlaid:
+                    self.shelf.keep_draft(key, stored[key])
+                elif path not in self.unreadable:
                     store.put(key, stored[key])
         return [stored[key] for key in keys]
 
     @cached_property
     def _index(self) -> WordIndex:
-        evidence = {p: content for p, content in self.snapshot.contents.items() if self.is_evidence(p)}
+        evidence = {
+            p: content for p, content in self.snapshot.contents.items() if self.is_evidence(p)
+        }
         earlier, index = self.shelf.indexes.get(self.name, (None, None))
         if index is None or earlier != evidence:
-            paths = sorted(evidence, key=lambda p: (not self.is_code(p), "test" in p, p))
+            paths = sorted(evidence, key=self.likeliest_first)
             index = WordIndex(paths, self.vocabularies(paths))
             if not self.unreadable:
                 self.shelf.indexes[self.name] = evidence, index

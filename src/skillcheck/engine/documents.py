@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
+import json
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from skillcheck import limits
+from skillcheck.codebase.paths import folders_of
+from skillcheck.engine.unlisted import find_unlisted
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
-from skillcheck.inquiry.places import link_path
-from skillcheck.instructions.claims import LinkClaim
-from skillcheck.instructions.discovery import MARKDOWN, discover, matching
+from skillcheck.instructions.discovery import MARKDOWN, discover, link_path, matching
+from skillcheck.instructions.references import Form, Role
 from skillcheck.model import Source
 from skillcheck.packs import Packs
 from skillcheck.plumbing import globs
 from skillcheck.plumbing.encoding import decode
-from skillcheck.repository.snapshot import Snapshot, WorkTree, walk
-
-if TYPE_CHECKING:
-    from skillcheck.instructions.extract.reading import Reading
-
-DANGLING = "it is a link that leads to no file of the repository"
+from skillcheck.plumbing.phrases import listed, plural
+from skillcheck.repository.git import object_id
+from skillcheck.repository.snapshot import Index, Snapshot, WorkTree, walk
 
 
 @dataclass
@@ -32,26 +30,56 @@ class Documents:
     """Each by its real path. `unreadable` gives the reason for those that were not read."""
 
     sources: dict[str, Source] = field(default_factory=dict)
-    readings: dict[str, Reading] = field(default_factory=dict)
     unreadable: dict[str, str] = field(default_factory=dict)
+    dangling: set[str] = field(default_factory=set)
 
 
 def choose(workspace: Workspace) -> tuple[list[str], set[str]]:
     """The files to check, and those that the settings exclude. A named file is never excluded."""
     home, settings = workspace.home, workspace.settings
     try:
-        known = discover(home, workspace.packs, settings.include)
+        unlisted = _add_unlisted(workspace)
+        known = sorted({*discover(home, workspace.packs, settings.include), *unlisted})
         excluded = (
             matching(settings.exclude, [*known, *home.files], endings=("",))
             if settings.exclude
             else set()
         )
         if not workspace.named:
-            return [path for path in known if path not in excluded], excluded
+            left_out = {path for path in known if home.is_left_out(path)}
+            _note_skipped(workspace, left_out, "outside this sparse checkout, and not fetched")
+            return [
+                path for path in known if path not in excluded and path not in left_out
+            ], excluded
         named = (_expand(home, path, known, excluded) for path in workspace.named)
         return sorted({path for paths in named for path in paths}), excluded
     except Unreadable as error:
         raise SkillcheckError(f"a pattern of files cannot be used: {error}") from None
+
+
+def _add_unlisted(workspace: Workspace) -> set[str]:
+    """Agents load files that git ignores. A run on the work tree takes them in; others say so."""
+    home = workspace.home
+    if home.repo is None or not isinstance(home, WorkTree | Index):
+        return set()
+    tree = home if isinstance(home, WorkTree) and home.shows_untracked else None
+    # A commit hook must be quick, so it looks only at the root.
+    found = find_unlisted(home, workspace.packs, folders_of(home.files) if tree else [""])
+    _note_skipped(workspace, found.elsewhere, "outside this repository, or in another one")
+    if tree is None:
+        _note_skipped(workspace, found.documents - home.files.keys(), "not tracked by git")
+        return set()
+    tree.add_untracked(sorted(found.documents | found.material))
+    return found.documents
+
+
+def _note_skipped(workspace: Workspace, paths: set[str], reason: str) -> None:
+    skipped = sorted(paths - matching(workspace.settings.exclude, list(paths), endings=("",)))
+    if skipped and not workspace.named:
+        count = plural(len(skipped), "path")
+        workspace.notes.append(
+            f"{count} with instructions not read, as {reason}: {listed(skipped)}"
+        )
 
 
 def _expand(home: Snapshot, named: Path, known: list[str], excluded: set[str]) -> list[str]:
@@ -88,14 +116,9 @@ def _expand(home: Snapshot, named: Path, known: list[str], excluded: set[str]) -
 
 
 def read_documents(
-    snapshot: Snapshot,
-    packs: Packs,
-    paths: Iterable[str],
-    excluded: set[str],
-    overlay: Mapping[str, bytes],
-    is_wanted: Callable[[str, str], bool] | None = None,
+    snapshot: Snapshot, packs: Packs, paths: Iterable[str], excluded: set[str]
 ) -> Documents:
-    """Reads these files, and whatever Markdown they import. Only wanted ones are parsed."""
+    """Reads these files, and whatever Markdown they import."""
     documents = Documents()
     pending = list(paths)[::-1]
     while pending:
@@ -103,38 +126,45 @@ def read_documents(
         try:
             real = snapshot.real_path(path)
             if real is None or real not in snapshot.files:
-                raise Unreadable(DANGLING)
-            if (
-                real in documents.sources
-                or real in documents.unreadable
-                or (real != path and real in excluded)
-            ):
+                documents.dangling.add(path)
+                raise Unreadable("it is a link that leads to no file of the repository")
+            is_known = real in documents.sources or real in documents.unreadable
+            if is_known or (real != path and real in excluded):
                 continue
             path = real
-            data = overlay[path] if path in overlay else snapshot.read(path, limits.DOCUMENT_BYTES)
-            source = Source(snapshot.root, path, data, decode(data).text)
-            if is_wanted is None or is_wanted(path, source.text):
-                from skillcheck.instructions.extract import read_claims
-
-                reading = documents.readings[path] = read_claims(path, source.text, packs)
-                pending += [path for path in _imports(snapshot, reading) if path not in excluded]
+            data = snapshot.read(path, limits.DOCUMENT_BYTES)
+            source = Source(
+                snapshot.root, path, data, decode(data).text, path not in snapshot.sparse
+            )
+            pending += [path for path in _imports(snapshot, packs, source) if path not in excluded]
             documents.sources[path] = source
         except Unreadable as error:
             documents.unreadable[path] = str(error)
     return documents
 
 
-def _imports(snapshot: Snapshot, reading: Reading) -> list[str]:
-    claims = (claim for claim in reading.of_kind(LinkClaim) if claim.style == "import")
-    targets = (
-        link_path(reading.document, claim.target.partition("#")[0])
-        for claim in claims
-        if claim.target[0] not in "/~"
-    )
-    real = (snapshot.real_path(target) for target in targets if target)
-    files = (path for path in real if path and path in snapshot.files)
-    return [
-        path
-        for path in files
-        if path.endswith((*MARKDOWN, ".txt")) or "." not in posixpath.basename(path)
-    ]
+def _imports(snapshot: Snapshot, packs: Packs, source: Source) -> list[str]:
+    """Only a document that has the name of such a file after an @ is parsed for this."""
+
+    def imported(written: str) -> str | None:
+        target = (
+            link_path(source.path, written.partition("#")[0]) if written[:1] not in "/~" else None
+        )
+        real = snapshot.real_path(target) if target else None
+        is_text = real and (
+            real.endswith((*MARKDOWN, ".txt")) or "." not in posixpath.basename(real)
+        )
+        return real if is_text and real in snapshot.files else None
+
+    rests = (rest[:300].split() or [""] for rest in source.text.split("@")[1:])
+    if not any(imported(words[0].rstrip(".,:;!?*|)")) or words[0][-1:] == "\\" for words in rests):
+        return []
+
+    def targets() -> bytes:
+        from skillcheck.instructions.extract import read_references
+
+        links = read_references(source.path, source.text, packs).of_form(Form.LINK)
+        return json.dumps([link.name for link in links if link.role is Role.IMPORT]).encode()
+
+    written = json.loads(snapshot.store.recall(f"imports {object_id(source.data)}", targets))
+    return list(filter(None, map(imported, written)))

@@ -26,10 +26,8 @@ class Request:
     config: Path | None = None
     # The tree is a stranger's, so its settings may not point outside it.
     untrusted: bool = False
-    # Look up each name's definition, and trace passages that have no pin.
+    # Look up each name's definition too. This changes evidence, and no verdict.
     detailed: bool = False
-    # With `since`, only the effects of the change to this file.
-    changed_file: Path | None = None
-    # Documents as a fix would leave them, read in place of those in the tree.
+    # Unsaved text by its path in the documents' tree, read in place of what is there.
     overlay: Mapping[str, bytes] = field(default_factory=dict)
     progress: Callable[[str], None] = lambda _: None

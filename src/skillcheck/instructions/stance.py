@@ -6,6 +6,7 @@ A stance can only hold a finding back, so a wrong guess here costs a finding and
 from __future__ import annotations
 
 import posixpath
+import re
 from enum import Enum
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from skillcheck.instructions.shapes import is_stand_in
 from skillcheck.instructions.structure import sentence_of
 
 _ARROWS = ("→", "->")
+_EXPANSION = re.compile(r"\$\{?([A-Za-z_]\w*)")
 
 
 class Stance(Enum):
@@ -45,13 +47,14 @@ class Wording:
         self._own: dict[Reference, Stance] = {}
         self._of_block: dict[Block, Stance] = {}
         self._of_section: dict[Section, Stance] = {}
+        self._may_deny: dict[Sentence, bool] = {}
         self._wrong_lines: dict[Block, set[int]] = {}
 
     def stance(self, reference: Reference) -> Stance:
         """Its own, or else what the rest of the document makes of the same thing."""
         stance, name = self.own_stance(reference), _key(reference)
         if stance in (Stance.STATED, Stance.EXAMPLE):
-            if reference.form is Form.NAME and name in self._reading.defined:
+            if reference.form is Form.NAME and name in self._defined:
                 return Stance.LOCAL
             elsewhere = {self.own_stance(other) for other in self._namesakes.get(name, ())[:50]}
             if Stance.DENIED in elsewhere:
@@ -71,12 +74,21 @@ class Wording:
                 self._own[reference] = self._in_sentence(reference, sentence)
         return self._own[reference]
 
+    def may_deny(self, sentence: Sentence) -> bool:
+        """A quick look that spares reading most sentences closely."""
+        if sentence not in self._may_deny:
+            keys = ("gone", "denies-before", "denies-after")
+            self._may_deny[sentence] = any(self._cues[key].is_in(sentence.words) for key in keys)
+        return self._may_deny[sentence]
+
     def is_denied(self, before: str, after: str) -> bool:
         cues = self._cues
         is_gone = cues["gone"].ends(before) or (
             cues["gone"].starts(after, 3) and not after.endswith("§")
         )
-        return is_gone or cues["denies-before"].ends(before) or cues["denies-after"].starts(after, 3)
+        return (
+            is_gone or cues["denies-before"].ends(before) or cues["denies-after"].starts(after, 3)
+        )
 
     def is_denied_next(self, sentence: Sentence) -> bool:
         """As in "Old notes mention `x`. It does not exist here." """
@@ -102,7 +114,10 @@ class Wording:
 
     def is_change_log(self, block: Block) -> bool:
         """Such text is right about its own time."""
-        titles = (block.document.path.rpartition("/")[2], *(s.title for s in block.section.lineage()))
+        titles = (
+            block.document.path.rpartition("/")[2],
+            *(s.title for s in block.section.lineage()),
+        )
         return any(self._cues["change-logs"].is_in(t.lower().replace("_", " ")) for t in titles)
 
     def _in_sentence(self, reference: Reference, sentence: Sentence) -> Stance:
@@ -185,7 +200,9 @@ class Wording:
                 stance = Stance.PAST
             elif self._is_hypothetical(section):
                 stance = Stance.PLANNED
-            elif stance is Stance.STATED and self._cues["example"].is_in(block.document.path.lower()):
+            elif stance is Stance.STATED and self._cues["example"].is_in(
+                block.document.path.lower()
+            ):
                 stance = Stance.EXAMPLE
             self._of_section[section] = stance
         return self._of_section[section]
@@ -205,6 +222,15 @@ class Wording:
         return Stance.EXAMPLE if cues["example"].is_in(label) else None
 
     @cached_property
+    def _defined(self) -> set[str]:
+        """Also each variable that the document sets and then expands, other than to print it."""
+        lines = (line.partition("echo ")[0] for line in self._reading.document.lines if "$" in line)
+        expanded = {name for line in lines for name in _EXPANSION.findall(line)}
+        plain = self._reading.document.plain
+        own = {name for name in expanded if f"{name}=" in plain or f"{{{name}:-" in plain}
+        return self._reading.defined | own
+
+    @cached_property
     def _namesakes(self) -> dict[str, list[Reference]]:
         found: dict[str, list[Reference]] = {}
         for reference in self._reading.of_form(Form.NAME, Form.PATH):
@@ -217,6 +243,11 @@ class Wording:
         """The files and folders that the document tells its reader to make."""
         paths = self._reading.of_form(Form.PATH)
         return [path for path in paths if self.own_stance(path) is Stance.PLANNED]
+
+    def is_made(self, path: str) -> bool:
+        """Whether the document makes this file or folder, or something in it."""
+        wanted = f"/{path.strip('/')}/"
+        return any(wanted in f"/{made.name.strip('/')}/" for made in self.made_paths)
 
     @cached_property
     def _topics(self) -> set[str]:

@@ -95,7 +95,9 @@ class Structure:
         """The others of its enumeration, or else of its column or list."""
         group = self._runs.get(reference) or self._columns.get(reference, [])
         at = bisect_left(group, reference.start, key=lambda other: other.start)
-        return [other for other in group[max(0, at - _REACH) : at + _REACH] if other is not reference]
+        return [
+            other for other in group[max(0, at - _REACH) : at + _REACH] if other is not reference
+        ]
 
     def run_of(self, reference: Reference) -> list[Reference]:
         """The enumeration within a sentence that holds it, as in "`a`, `b` and `c`"."""

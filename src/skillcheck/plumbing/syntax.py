@@ -13,9 +13,9 @@ from skillcheck import limits
 from skillcheck.errors import Unreadable
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Language, Node, Query
 
-Grammar = Literal["python", "cpp", "bash"]
+Grammar = Literal["python", "cpp", "bash", "json", "toml", "rust", "go", "typescript", "tsx"]
 
 _CHUNK = 1 << 16
 # The Python scanner overruns its state buffer near 512 levels of indentation.
@@ -26,17 +26,34 @@ _DEEP_INDENT = re.compile(rb"[ \t\f]{%d}" % limits.PYTHON_INDENTATION)
 def _language(grammar: Grammar) -> Language:
     from tree_sitter import Language
 
+    if grammar in ("typescript", "tsx"):
+        return Language(getattr(import_module("tree_sitter_typescript"), f"language_{grammar}")())
     return Language(import_module(f"tree_sitter_{grammar}").language())
+
+
+@cache
+def compiled(grammar: Grammar, query: str) -> Query:
+    from tree_sitter import Query
+
+    found: Query = Query(_language(grammar), query)
+    return found
+
+
+def check_size(source: bytes) -> None:
+    if len(source) > limits.PARSED_BYTES:
+        raise Unreadable(f"it is larger than {limits.PARSED_BYTES >> 20} MiB")
 
 
 def parse(grammar: Grammar, source: bytes) -> Node:
     """The root node. Raises Unreadable past a limit."""
     from tree_sitter import Parser
 
-    if len(source) > limits.PARSED_BYTES:
-        raise Unreadable(f"it is larger than {limits.PARSED_BYTES >> 20} MiB")
+    check_size(source)
     if grammar == "python" and _is_too_deep(source):
         raise Unreadable(f"it is indented more than {limits.PYTHON_INDENTATION} columns")
+    # A pipeline that never ends takes the square of its length in memory, well within the deadline.
+    if grammar == "bash" and source.count(b"|") - 2 * source.count(b"||") > limits.SHELL_PIPES:
+        raise Unreadable(f"it has more than {limits.SHELL_PIPES} pipes")
     deadline = time.monotonic() + limits.PARSE_SECONDS
     try:
         # The deadline is only consulted when the source comes through a callback.

@@ -22,6 +22,21 @@ def _rules(text: str) -> list[str]:
     raise argparse.ArgumentTypeError("expected at least one rule")
 
 
+class _Once(argparse.Action):
+    """argparse would keep the last value, and drop the others without a word."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) not in (None, values):
+            raise argparse.ArgumentError(self, "give it once; name other trees with --root")
+        setattr(namespace, self.dest, values)
+
+
 def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
     add = parser.add_argument
     add(
@@ -32,7 +47,13 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
     )
     add("--format", choices=("auto", *formats), default="auto", help="how to print the result")
     add("--output", type=Path, metavar="FILE", help="write the report to a file")
-    add("--repo", type=Path, metavar="DIR", help="the codebase, when the files live elsewhere")
+    add(
+        "--repo",
+        type=Path,
+        action=_Once,
+        metavar="DIR",
+        help="the codebase, when the files live elsewhere",
+    )
     add(
         "--root",
         type=_root,
@@ -85,6 +106,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_shared(verify, FORMATS)
     add = verify.add_argument
     add("--since", metavar="REV", help="only what broke since the merge base with REV")
+    add("--stdin-filename", metavar="NAME", help="check standard input as if saved under NAME")
     add("--fix", action="store_true", help="apply the fixes that history proves")
     add("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply guesses too")
     add("--diff", action="store_true", help="show the fixes as a patch, and write nothing")
@@ -96,6 +118,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("--baseline", type=Path, metavar="FILE", help="accept the findings listed in this file")
     add("--write-baseline", action="store_true", help="accept all current findings")
     add(
+        "--pre-push",
+        action="store_true",
+        help="when pre-commit runs this for a push, check the commit that is pushed",
+    )
+    add(
         "--untrusted",
         action="store_true",
         help="do not let this change's settings add roots outside the repository",
@@ -104,12 +131,29 @@ def build_parser() -> argparse.ArgumentParser:
     claims = commands.add_parser(
         "claims", help="list every claim with its verdict and evidence", allow_abbrev=False
     )
-    _add_shared(claims, ("text", "json"))
+    _add_shared(claims, ("text", "json", "html"))
     claims.add_argument("--about", metavar="FILE_OR_NAME", help="only claims that depend on this")
+    claims.add_argument(
+        "--since",
+        metavar="REV",
+        help="only claims that broke, or whose text or code changed, since the merge base with REV",
+    )
+    claims.add_argument(
+        "--verdict",
+        choices=("verified", "refuted", "unknown"),
+        action="append",
+        help="only claims with this verdict; repeatable",
+    )
 
     explain = commands.add_parser("explain", help="describe a rule, or list them all")
     explain.add_argument("rule", nargs="?", metavar="RULE")
 
     hook = commands.add_parser("hook", help="answer a coding agent's hook")
     hook.add_argument("agent", choices=("claude-code",))
+
+    lsp = commands.add_parser("lsp", help="run the language server, for an editor")
+    # Some editors add this by themselves.
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)
+    mcp = commands.add_parser("mcp", help="run the MCP server, for a coding agent")
+    mcp.add_argument("--repo", type=Path, default=Path(), metavar="DIR", help="the repository")
     return parser

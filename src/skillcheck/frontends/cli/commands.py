@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from skillcheck import checks, fix, report
-from skillcheck.engine import run
+from skillcheck.engine import Session, run
+from skillcheck.engine.dependents import about
 from skillcheck.engine.request import Request
-from skillcheck.engine.workspace import inside
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.console import complain, emit, is_terminal, progress, wants_colour
-from skillcheck.model import CheckedClaim, Result, summarise
+from skillcheck.frontends.cli.stdin import with_stdin
+from skillcheck.model import Result
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report.wording import printable
 from skillcheck.settings import require_rules
@@ -35,6 +34,13 @@ def _request(arguments: Namespace) -> Request:
     )
 
 
+def _pushed_commit() -> str | None:
+    """pre-commit names a remote only for a push, and no range for a push of the first commit."""
+    if not os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+        return None
+    return os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+
+
 def verify_request(arguments: Namespace) -> Request:
     if arguments.unsafe_fixes and not (arguments.fix or arguments.diff):
         raise SkillcheckError("--unsafe-fixes needs --fix or --diff")
@@ -46,8 +52,11 @@ def verify_request(arguments: Namespace) -> Request:
         arguments.fix or arguments.diff or arguments.since is not None
     ):
         raise SkillcheckError("--write-baseline cannot go with --fix, --diff or --since")
+    request = _request(arguments)
+    if arguments.pre_push and not arguments.fix and (pushed := _pushed_commit()):
+        request = replace(request, rev=pushed, staged=False)
     return replace(
-        _request(arguments),
+        request,
         since=arguments.since,
         fail_on=arguments.fail_on,
         baseline=arguments.baseline,
@@ -58,7 +67,9 @@ def verify_request(arguments: Namespace) -> Request:
 
 def plan_repair(request: Request, result: Result, *, unsafe: bool = False) -> fix.Repair:
     return fix.plan_repair(
-        result, lambda contents: run(replace(request, overlay=contents)), unsafe=unsafe
+        result,
+        lambda contents: run(replace(request, overlay={**request.overlay, **contents})),
+        unsafe=unsafe,
     )
 
 
@@ -68,7 +79,7 @@ def verify(arguments: Namespace) -> int:
         in_workflow = os.environ.get("GITHUB_ACTIONS") == "true" and arguments.output is None
         format_name = "github" if in_workflow else "text"
     with progress() as show:
-        request = replace(verify_request(arguments), progress=show)
+        request = replace(with_stdin(verify_request(arguments), arguments), progress=show)
         result = run(request)
         repair = fix.Repair(result)
         if arguments.fix or arguments.diff or format_name == "markdown":
@@ -99,38 +110,20 @@ def verify(arguments: Namespace) -> int:
 
 
 def claims(arguments: Namespace) -> int:
-    from skillcheck.report import json_report, text
+    from skillcheck.engine import selection
 
-    with progress() as show:
-        result = run(replace(_request(arguments), detailed=True, progress=show))
+    request = replace(_request(arguments), since=arguments.since, detailed=True)
+    with progress() as show, Session() as session:
+        result = session.verify(replace(request, progress=show))
+    if request.since is not None:
+        result = selection.changed_since(result, request)
     if arguments.about is not None:
-        result = _about(result, arguments.about)
-    if arguments.format == "json":
-        emit(json_report.render_claims(result), arguments.output)
-    else:
-        emit(text.render_claims(result, colour=wants_colour(arguments.output)), arguments.output)
+        result = selection.with_claims(result, about(result, arguments.about).claims)
+    if arguments.verdict:
+        result = selection.with_verdicts(result, arguments.verdict)
+    colour = wants_colour(arguments.output)
+    emit(report.render_claims(arguments.format, result, colour=colour), arguments.output)
     return 0
-
-
-def _about(result: Result, wanted: str) -> Result:
-    """The claims that name this file or name, or whose evidence lies in that file or folder."""
-    roots = {source.root for source in result._sources.values()}
-    from_here = (inside(root, Path(os.path.abspath(wanted))) for root in roots)
-    paths = {wanted.removeprefix("./").rstrip("/"), *filter(None, from_here)}
-    word = re.compile(rf"(?<![\w.-]){re.escape(wanted)}(?![\w-])|\.{re.escape(wanted)}$")
-
-    def depends(claim: CheckedClaim) -> bool:
-        files = (f"/{evidence.file}/" for evidence in claim.evidence if evidence.file)
-        is_in_file = any(
-            file.startswith(f"/{path}/") or file.endswith(f"/{path}/")
-            for file in files
-            for path in paths
-        )
-        return is_in_file or bool(word.search(claim.subject))
-
-    kept = tuple(filter(depends, result.claims))
-    summary = summarise(len({claim.file for claim in kept}), kept)
-    return replace(result, claims=kept, summary=summary)
 
 
 def explain(arguments: Namespace) -> int:

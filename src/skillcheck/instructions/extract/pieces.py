@@ -70,5 +70,7 @@ def _add_name(
             parts,
             role=Role.CALL if found["call"] else Role.PLAIN,
             is_piece=not (is_macro and isinstance(where, Block)),
-            assigned=Token(found["value"], start + found.start("value")) if found["value"] else None,
+            assigned=Token(found["value"], start + found.start("value"))
+            if found["value"]
+            else None,
         )

@@ -123,7 +123,9 @@ class _Script:
     def _read_assignment(self, node: Node) -> None:
         name = self.token(node.named_children[0])
         parent = node.parent.type if node.parent else ""
-        is_exported = parent == "declaration_command" and self.code.text(node.parent)[:6] == "export"
+        is_exported = (
+            parent == "declaration_command" and self.code.text(node.parent)[:6] == "export"
+        )
         if parent in ("command", "variable_assignments") or is_exported:
             self._add_variable(name)
         else:

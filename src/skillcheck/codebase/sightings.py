@@ -1,0 +1,79 @@
+"""Whether a token is alive in a tree, and whether a file makes it its own."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import NamedTuple
+
+from skillcheck.codebase.reads import remembered
+from skillcheck.codebase.source import Occurrence, SourceFile
+from skillcheck.codebase.tree import Tree, is_test
+
+_USES_IN_A_FILE = 50
+_MANY_FILES = 30
+
+
+class Sighting(NamedTuple):
+    """A token that is not `is_live` stands only in tests, data, messages or lists of strings."""
+
+    use: Occurrence
+    is_live: bool
+
+
+def is_product(tree: Tree, path: str) -> bool:
+    return tree.is_code(path) and not is_test(path)
+
+
+@remembered
+def sighting(tree: Tree, token: str) -> Sighting | None:
+    leftovers: list[Occurrence] = []
+    for file in tree.files_with(token):
+        uses = islice(file.uses(token), _USES_IN_A_FILE)
+        if (first := next(uses, None)) is None:
+            continue
+        if is_product(tree, file.path) and (
+            live := next(filter(_is_live, (first,)), None) or next(filter(_is_live, uses), None)
+        ):
+            return Sighting(live, True)
+        leftovers.append(first)
+        if len(leftovers) > _MANY_FILES:
+            return Sighting(leftovers[0], True)
+    return Sighting(leftovers[0], False) if leftovers else None
+
+
+def _is_live(use: Occurrence) -> bool:
+    if use.file.region(use.offset) == "code":
+        return True
+    return use.is_looked_up or use.is_held_in_constant or declares_option(use)
+
+
+def declares_option(use: Occurrence) -> bool:
+    """As in `add_argument("-q", "--quiet")`, or a shell script's `--quiet)`."""
+    if use.file.data[use.offset : use.offset + 1] != b"-":
+        return False
+    before, after = use.rest_of_line
+    is_arm = after[:1] in (b")", b"|") and b" " not in before.strip()
+    call = use.before.rpartition(b"(")[0][-24:].lower()
+    return is_arm or (use.is_quoted and any(verb in call for verb in (b"arg", b"option", b"flag")))
+
+
+class Ownership(NamedTuple):
+    """How a file held a token. It `is_defined` there, or else only spelt out as a whole string."""
+
+    use: Occurrence
+    is_defined: bool
+    is_variable: bool = False
+
+
+def ownership(file: SourceFile, token: str) -> Ownership | None:
+    """None where the file only uses a name that may be a library's."""
+    uses = list(islice(file.uses(token), _USES_IN_A_FILE))
+    for use in uses:
+        if use.reads_environment() or use.is_held_in_constant or declares_option(use):
+            return Ownership(use, True)
+    if uses and (definitions := file.definitions(token)):
+        fact = definitions[0].fact
+        use = next((use for use in uses if use.line >= fact.line), uses[0])
+        is_variable = all(d.fact.kind in ("variable", "parameter", "key") for d in definitions)
+        return Ownership(use, True, is_variable)
+    return next((Ownership(use, False) for use in uses if use.is_quoted), None)

@@ -1,0 +1,89 @@
+"""A name that the repository had, and has no more."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from skillcheck.codebase.history import history_of
+from skillcheck.codebase.history.past import files_that_had
+from skillcheck.codebase.history.removals import trace_removal
+from skillcheck.codebase.reads import remembered
+from skillcheck.codebase.sightings import Ownership, is_product, ownership, sighting
+from skillcheck.codebase.source import Occurrence
+from skillcheck.codebase.tree import Tree, is_test
+from skillcheck.instructions.references import Form, Reference, Token
+from skillcheck.instructions.stance import Stance
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.results import Gone, Place, Proof, Reason, Unknown, place_at
+from skillcheck.resolve.scopes import times
+
+
+def removed(
+    context: Context, reference: Reference, name: Token, tree: Tree, is_telling: bool
+) -> tuple[Gone | Unknown, Occurrence] | None:
+    """What became of the name, and where it stood."""
+    is_left_over = sighting(tree, name.text) is not None
+    for then, proof in times(context, reference, tree, name):
+        owner = _owner(tree, then, name.text)
+        if owner and _counts(context, reference, owner, is_telling, proof):
+            return _traced(tree, then, proof, owner, name.text), owner.use
+        if is_left_over:
+            break
+    return None
+
+
+def _counts(
+    context: Context, reference: Reference, owner: Ownership, is_telling: bool, proof: Proof
+) -> bool:
+    if owner.is_defined and not owner.is_variable:
+        return is_telling or proof is Proof.DRIFT
+    # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
+    stance = context.stance(reference)
+    if reference.is_piece or not is_telling or stance is Stance.LOCAL:
+        return False
+    if owner.is_defined:
+        return proof is Proof.DRIFT or stance is Stance.STATED
+    return proof is Proof.DRIFT and stance is Stance.STATED and reference.form is Form.NAME
+
+
+@remembered
+def _owner(tree: Tree, commit: str, name: str) -> Ownership | None:
+    """Data makes a name ours only while its file lasts: a deleted sample may be another tool's."""
+    files = files_that_had(history_of(tree), commit, name)
+    if sighting(tree, name):
+        is_kept = _is_only_left_over(tree, commit, name)
+        files = [file for file in files if is_kept and is_product(tree, file.path)]
+    found = [
+        owner
+        for file in files
+        if tree.is_code(file.path) or (tree.paths.is_file(file.path) and not is_test(file.path))
+        if (owner := ownership(file, name))
+        if owner.is_defined or (is_product(tree, file.path) and not sighting(tree, name))
+    ]
+    return min(found, key=lambda owner: (not owner.is_defined, owner.is_variable), default=None)
+
+
+def _is_only_left_over(tree: Tree, commit: str, name: str) -> bool:
+    """Whether each line that still holds the name did so before. A new one may be its new home."""
+    for use in islice(tree.uses(name), 200):
+        then = history_of(tree).file_at(commit, use.file.path)
+        before, after = use.rest_of_line
+        if then is None or (before + name.encode() + after).strip() not in then.data:
+            return False
+    return True
+
+
+@remembered
+def _traced(tree: Tree, then: str, proof: Proof, owner: Ownership, name: str) -> Gone | Unknown:
+    history, path = history_of(tree), owner.use.file.path
+    removal = trace_removal(history, then, path, name)
+    if removal is None:  # its file still holds it, but no longer as its own
+        commits = history.commits_touching(then, path)
+        commit = None if history.change_to(history.head, path) or not commits else commits[-1]
+        return Gone(place_at(tree, owner.use), then, proof, commit, is_doubtful=True)
+    if removal.commit and not removal.successor and history.adds_submodule(removal.commit):
+        return Unknown(Reason.MOVED_TO_SUBMODULE)
+    seen = sighting(tree, removal.successor) if removal.successor else None
+    now: Place | None = place_at(tree, seen.use) if seen else None
+    is_doubtful = not owner.is_defined and not removal.is_sure
+    return Gone(place_at(tree, owner.use), then, proof, *removal, now, is_doubtful=is_doubtful)

@@ -1,0 +1,63 @@
+"""A verdict as plain data, so that it can be stored."""
+
+from __future__ import annotations
+
+from dataclasses import astuple
+from typing import Any, NamedTuple
+
+from skillcheck.instructions.references import Token
+from skillcheck.model import Anchor, Depth, Edit, Evidence, Severity, Status
+from skillcheck.resolve.results import Proof
+
+
+class Verdict(NamedTuple):
+    """`text` is a finding's message, or why a claim is unknown. `at` is the subject.
+
+    `scope` tells apart two facts about one subject, such as one option that two scripts lack.
+    The engine fills in `rule`, and `at` where a check leaves it out.
+    """
+
+    status: Status
+    text: str
+    evidence: tuple[Evidence, ...]
+    at: Token | None = None
+    proof: Proof | None = None
+    severity: Severity = "error"
+    edits: tuple[Edit, ...] = ()
+    scope: str = ""
+    cause: str = ""
+    anchor: Anchor | None = None
+    depth: Depth = "statement"
+    needs_root: str = ""
+    rule: str = ""
+
+    @property
+    def is_refuted(self) -> bool:
+        return self.status == "refuted"
+
+    @property
+    def subject(self) -> Token:
+        assert self.at is not None
+        return self.at
+
+
+def to_json(verdict: Verdict) -> list[Any]:
+    evidence = [(e.note, e.file, e.line, e.commit, e.root) for e in verdict.evidence]
+    return [*verdict[:2], evidence, *verdict[3:6], list(map(astuple, verdict.edits)), *verdict[7:]]
+
+
+def from_json(row: list[Any]) -> Verdict:
+    status, text, evidence, at, proof, severity, edits, scope, cause, anchor, *rest = row
+    return Verdict(
+        status,
+        text,
+        tuple(Evidence(*step) for step in evidence),
+        Token(*at),
+        proof and Proof(proof),
+        severity,
+        tuple(Edit(*edit) for edit in edits),
+        scope,
+        cause,
+        anchor and Anchor(*anchor),
+        *rest,
+    )
