@@ -93,6 +93,13 @@ def test_json_keeps_one_finding_for_each_place():
     assert report["reread"] == []
 
 
+def test_sarif_keeps_one_result_for_each_place():
+    report = json.loads(render("sarif", Result(findings=(moved("a.py", 1), moved("b.py", 2)))))
+    assert [entry["properties"] for entry in report["runs"][0]["results"]] == [
+        {"cause": "vats"}
+    ] * 2
+
+
 def test_one_huge_cause_still_fits_a_step_summary():
     findings = tuple(moved(f"{'a' * 100}{n}.py", n) for n in range(1, 5001))
     output = render("markdown", Result(findings=findings))

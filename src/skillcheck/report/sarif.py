@@ -70,4 +70,5 @@ def _result(finding: Finding) -> dict[str, Any]:
             for number, (path, line) in enumerate(related[:100], 1)
         ],
         "partialFingerprints": {"skillcheck/v1": fingerprint(finding)},
+        "properties": {"cause": finding.cause},
     }
