@@ -26,7 +26,8 @@ def test_case(rule, case, tmp_path, monkeypatch):
     repository, roots = case.build(tmp_path)
     monkeypatch.chdir(repository.root)
     paths = case.expects("args")
-    findings = skillcheck.verify(paths, roots=roots).findings
+    result = skillcheck.verify(paths, roots=roots)
+    findings = result.findings
 
     expected = [
         (rule, level, subject) for level in ("error", "warning") for subject in case.expects(level)
@@ -36,6 +37,17 @@ def test_case(rule, case, tmp_path, monkeypatch):
     said = " ".join(f"{f.message} {e.note} {e.commit}" for f in findings for e in f.evidence)
     for text in case.expects("says"):
         assert with_hashes(text, repository) in said
+
+    claims = [(claim.subject, claim.verdict, claim.reason) for claim in result.claims]
+    for subject in case.expects("verified"):
+        assert (with_hashes(subject, repository), "verified", "") in claims
+    for subject, _, reason in (entry.rpartition(" = ") for entry in case.expects("unknown")):
+        subject = with_hashes(subject, repository)
+        assert any(claim[:2] == (subject, "unknown") and reason in claim[2] for claim in claims), (
+            claims
+        )
+    is_about_a_claim = expected or case.expects("verified") or case.expects("unknown")
+    assert is_about_a_claim, "a quiet case must say what became of the claim that it is about"
 
     if case.expects("fixed"):
         main(["verify", "--fix", *paths])

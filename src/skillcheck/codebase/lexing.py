@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 Region = Literal["code", "string", "comment"]
@@ -82,14 +83,13 @@ def _may_define_c(before: bytes, after: bytes) -> bool:
 
 def _may_define_python(before: bytes, after: bytes) -> bool:
     lead, rest = before.strip(), after.lstrip()
-    if lead in (b"", b"self.") or lead.startswith((b"def ", b"async def ")):
-        if rest[:1] in b":=,)" and not rest.startswith(b"=="):
-            return True
-    return lead.endswith((b"def", b"class"))
+    is_first = lead in (b"", b"self.") or lead.startswith((b"def ", b"async def "))
+    is_bound = rest[:1] in b":=,)" and not rest.startswith(b"==")
+    return (is_first and is_bound) or lead.endswith((b"def", b"class"))
 
 
 _PLAIN_TEXT = Lexer(lambda _: iter(()), lambda *_: True, lambda *_: True)
-_HASH_COMMENTS = Lexer(_marked(_HASH, b"#"), lambda *at: _line_lacks(*at, b"#"), lambda *_: True)
+_HASH_COMMENTS = Lexer(_marked(_HASH, b"#"), partial(_line_lacks, marks=b"#"), lambda *_: True)
 _LEXERS = {
     ending: lexer
     for endings, lexer in (

@@ -17,7 +17,7 @@ from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli import guarded
 from skillcheck.frontends.cli.arguments import build_parser
 from skillcheck.frontends.cli.commands import plan_repair, verify_request
-from skillcheck.frontends.cli.console import emit
+from skillcheck.frontends.console import emit
 from skillcheck.report.github import escape
 from skillcheck.report.wording import printable
 

@@ -56,11 +56,10 @@ def _count(context: Context, path: Reference, result: Survey) -> None:
     if isinstance(found, Found | Gone):
         result.known.append(path)
         result.excess[section] -= 1
-    elif is_unplaced(found) or isinstance(found, NotIn):
-        if context.stance(path) is Stance.STATED:
-            result.strangers.append(path)
-            result.excess[section] += is_unplaced(found)
-            result.unplaced[section] += is_unplaced(found)
+    elif (is_unplaced(found) or isinstance(found, NotIn)) and context.stance(path) is Stance.STATED:
+        result.strangers.append(path)
+        result.excess[section] += is_unplaced(found)
+        result.unplaced[section] += is_unplaced(found)
 
 
 def is_unplaced(resolution: object) -> bool:

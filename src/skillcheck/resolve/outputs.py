@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from itertools import pairwise
 
 from skillcheck.codebase.paths import parents
 from skillcheck.codebase.reads import remembered
@@ -18,7 +19,7 @@ _BUILD_FILES = ("CMakeLists.txt", ".cmake", "setup.py")
 def vanished_folder(tree: Tree, path: str) -> str:
     """The outermost folder above a path that is gone too, or else the path itself."""
     lineage = [path, *parents(path)]
-    return next(a for a, b in zip(lineage, lineage[1:], strict=False) if tree.paths.is_folder(b))
+    return next(a for a, b in pairwise(lineage) if tree.paths.is_folder(b))
 
 
 def is_output(context: Context, reference: Reference, deleted: Place) -> bool:

@@ -34,7 +34,7 @@ class Reason(Enum):
     COMMON_WORD = "a common word, which may mean anything"
     BUILT = "may be built at run time"
     UNSEARCHED = "{} could not be searched"
-    UNREADABLE = "{}"
+    UNREADABLE = "it could not be checked: {}"
     MOVED_TO_SUBMODULE = "it may have moved to a submodule"
     OUTPUT = "the instructions make it themselves"
     READER_DECIDES = "the reader is told to look at it, so no code has to"

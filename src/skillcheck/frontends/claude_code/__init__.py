@@ -13,7 +13,7 @@ from skillcheck.frontends.claude_code.events import Event, read_event
 from skillcheck.frontends.claude_code.memory import Memory, Record
 from skillcheck.frontends.claude_code.own_work import examine, recover_start, take_stock
 from skillcheck.frontends.claude_code.reply import News, reply
-from skillcheck.frontends.cli.console import emit
+from skillcheck.frontends.console import emit
 from skillcheck.model import FAILING, Result
 
 # What is broken when one of these comes is not the agent's doing.

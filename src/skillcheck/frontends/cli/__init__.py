@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.arguments import build_parser
-from skillcheck.frontends.cli.console import complain, write_to_stderr
+from skillcheck.frontends.console import complain, write_to_stderr
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130

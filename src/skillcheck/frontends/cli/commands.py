@@ -12,8 +12,8 @@ from skillcheck.engine import Session, run
 from skillcheck.engine.dependents import about
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError
-from skillcheck.frontends.cli.console import complain, emit, is_terminal, progress, wants_colour
 from skillcheck.frontends.cli.stdin import with_stdin
+from skillcheck.frontends.console import complain, emit, is_terminal, progress, wants_colour
 from skillcheck.model import Result
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report.wording import printable
