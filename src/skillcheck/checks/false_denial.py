@@ -21,7 +21,7 @@ from enum import Enum
 
 from skillcheck.codebase.history.past import tree_at
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.references import Form, Reference
+from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.denials import is_plainly_denied, spellings
 from skillcheck.resolve.results import Place, Proof, place_at, place_of
@@ -52,6 +52,7 @@ def denial(context: Context, reference: Reference) -> Iterator[Verdict]:
         else:
             yield verified(seen(tree, "it is nowhere in the tree"), depth="statement")
         return
+    at = reference.mention and Token(reference.mention.text, reference.mention.start)
     message, here = f"{place.name or name} does exist.", seen_at(place, "here it is")
     with context.asking_history():
         origin = context.origin(reference, tree)
@@ -60,11 +61,11 @@ def denial(context: Context, reference: Reference) -> Iterator[Verdict]:
                 tree, origin, place.path, lambda t: not _where(t, reference, names)
             )
             cause = cause_of(commit, name)
-            yield refuted(Proof.DRIFT, message, here, changed(tree, "added", commit), cause=cause)
+            yield refuted(Proof.DRIFT, message, here, changed(tree, "added", commit), cause=cause, at=at)
             return
     is_direct = directness == "direct"
     yield (
-        refuted(Proof.CLOSED_SET, message, here, doubtful=True)
+        refuted(Proof.CLOSED_SET, message, here, doubtful=True, at=at)
         if is_direct
         else unknown(_Doubt.OTHER_THING)
     )

@@ -9,7 +9,7 @@ from skillcheck import limits
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORD, Memory, remembered
 from skillcheck.codebase.source import Definition, Occurrence, SourceFile
-from skillcheck.codebase.words import WordIndex, packed, words_in, words_of_text
+from skillcheck.codebase.words import WordIndex, vocabulary_of, words_of_text
 from skillcheck.errors import Unreadable
 from skillcheck.packs import Packs
 from skillcheck.plumbing.encoding import source_bytes
@@ -152,7 +152,7 @@ class Tree:
         stored = store.get_many(keys)
         for path, key in zip(paths, keys, strict=True):
             if key not in stored:
-                stored[key] = packed(set(words_in(self._read(path)[: self.searched_bytes(path)])))
+                stored[key] = vocabulary_of(self._read(path)[: self.searched_bytes(path)])
                 if path in self.snapshot.overlaid:
                     self.shelf.keep_draft(key, stored[key])
                 elif path not in self.unreadable:

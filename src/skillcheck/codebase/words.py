@@ -27,6 +27,14 @@ def packed(words: Iterable[bytes]) -> bytes:
     return b"\n%s\n" % b"\n".join(words)
 
 
+def vocabulary_of(data: bytes) -> bytes:
+    """A compiler's `-DNAME` holds the word NAME too."""
+    words = set(words_in(data))
+    if b"-D" in data:
+        words.update(word for rest in data.split(b"-D")[1:] for word in words_in(rest[:200])[:1])
+    return packed(words)
+
+
 class WordIndex:
     """Answers list the files in the order given, so put the likeliest first."""
 

@@ -143,7 +143,9 @@ class Wording:
         if is_path and not is_made:
             is_copy = before.endswith(tuple(f"§ {arrow}" for arrow in _ARROWS))
             is_optional = cues["conditional"].ends(before) and after.startswith(("exist", "is "))
-            is_made = is_copy or is_optional or cues["writes"].ends(before, 5)
+            # A path alone above a listing may be a file that the reader is to write.
+            is_caption = sentence.words in ("§:", "§ :") and sentence.block in self._captions
+            is_made = is_copy or is_optional or is_caption or cues["writes"].ends(before, 5)
         if is_made or cues["planned"].ends(before, 4) or cues["planned"].starts(after, 3):
             return Stance.PLANNED
         if around is Stance.STATED and (
@@ -222,6 +224,10 @@ class Wording:
         return Stance.EXAMPLE if cues["example"].is_in(label) else None
 
     @cached_property
+    def _captions(self) -> set[Block | None]:
+        return {block.lead for block in self._reading.document.blocks if block.kind == "fence"}
+
+    @cached_property
     def _defined(self) -> set[str]:
         """Also each variable that the document sets and then expands, other than to print it."""
         lines = (line.partition("echo ")[0] for line in self._reading.document.lines if "$" in line)
@@ -274,7 +280,7 @@ def _follows_an_owner(reference: Reference, sentence: Sentence) -> bool:
     """A capital inside a word marks a project's name, as in "vLLM's" or "your MillDSL checkout"."""
     start = reference.mention.outer_start if reference.mention else reference.start
     at = start - sentence.start
-    words = ["", "", *sentence.masked[max(0, at - 40) : at].replace("(", " ").split()]
+    words = ["", "", *sentence.text[max(0, at - 40) : at].replace("(", " ").split()]
     owner = words[-1].removesuffix("'s") if words[-1].endswith("'s") else ""
     owner = words[-2] if words[-1] in ("checkout", "repo") else owner
     return any(map(str.isupper, owner[1:]))
