@@ -10,6 +10,7 @@ import skillcheck
 from skillcheck import checks
 from skillcheck.frontends.cli import main
 
+LEVELS = ("error", "warning", "note")
 SUITES = {rule: read_suite(HERE / "rules" / f"{rule}.txt") for rule in checks.RULES}
 CASES = [
     pytest.param(rule, case, id=f"{rule}: {case.title}") for rule in SUITES for case in SUITES[rule]
@@ -29,9 +30,7 @@ def test_case(rule, case, tmp_path, monkeypatch):
     result = skillcheck.verify(paths, roots=roots)
     findings = result.findings
 
-    expected = [
-        (rule, level, subject) for level in ("error", "warning") for subject in case.expects(level)
-    ]
+    expected = [(rule, level, subject) for level in LEVELS for subject in case.expects(level)]
     assert sorted((f.rule, f.severity, f.subject) for f in findings) == sorted(expected)
     assert all(finding.evidence for finding in findings)
     said = " ".join(f"{f.message} {e.note} {e.commit}" for f in findings for e in f.evidence)
@@ -62,7 +61,7 @@ def test_case(rule, case, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("rule", checks.RULES)
 def test_each_rule_has_a_failing_case_and_a_quiet_one(rule):
-    reports = {bool(case.expects("error") + case.expects("warning")) for case in SUITES[rule]}
+    reports = {any(map(case.expects, LEVELS)) for case in SUITES[rule]}
     assert reports == {True, False}
 
 

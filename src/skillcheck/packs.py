@@ -35,7 +35,15 @@ SCHEMA = {
     "wording": (
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *("conditional", "foreign", "example", "hypothetical", "creates", "writes", "planned"),
-        *("planned-labels", "wrong-way", "right-way", "change-logs", "instructs", "stand-ins"),
+        *(
+            "planned-labels",
+            "output-labels",
+            "wrong-way",
+            "right-way",
+            "change-logs",
+            "instructs",
+            "stand-ins",
+        ),
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
     ),
     "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),

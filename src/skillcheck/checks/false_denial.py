@@ -61,7 +61,9 @@ def denial(context: Context, reference: Reference) -> Iterator[Verdict]:
                 tree, origin, place.path, lambda t: not _where(t, reference, names)
             )
             cause = cause_of(commit, name)
-            yield refuted(Proof.DRIFT, message, here, changed(tree, "added", commit), cause=cause, at=at)
+            yield refuted(
+                Proof.DRIFT, message, here, changed(tree, "added", commit), cause=cause, at=at
+            )
             return
     is_direct = directness == "direct"
     yield (

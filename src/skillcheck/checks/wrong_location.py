@@ -19,14 +19,14 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.locations import resolve_location
+from skillcheck.resolve.locations import located_token, resolve_location
 from skillcheck.resolve.results import NotIn
 from skillcheck.verdicts import seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict
 
 
 def location(context: Context, reference: Reference) -> Iterator[Verdict]:
-    resolution, name = resolve_location(context, reference), reference.parts[-1]
+    resolution, name = resolve_location(context, reference), located_token(reference)
     if resolution is None:
         return
     verdict = verdict_of(resolution, name, at=name, depth="statement")

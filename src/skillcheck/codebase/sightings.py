@@ -11,6 +11,8 @@ from skillcheck.codebase.tree import Tree, is_test
 
 _USES_IN_A_FILE = 50
 _MANY_FILES = 30
+# These also find what is defined inside a function, or in a language that has no provider.
+_DEFINING_WORDS = (b"def ", b"class ", b"fn ", b"func ", b"function ", b"fun ")
 
 
 class Sighting(NamedTuple):
@@ -69,7 +71,13 @@ def ownership(file: SourceFile, token: str) -> Ownership | None:
     """None where the file only uses a name that may be a library's."""
     uses = list(islice(file.uses(token), _USES_IN_A_FILE))
     for use in uses:
-        if use.reads_environment() or use.is_held_in_constant or declares_option(use):
+        is_declared = use.before.endswith(_DEFINING_WORDS) and use.after[:1] in b"(:<"
+        if (
+            is_declared
+            or use.reads_environment()
+            or use.is_held_in_constant
+            or declares_option(use)
+        ):
             return Ownership(use, True)
     if uses and (definitions := file.definitions(token)):
         fact = definitions[0].fact

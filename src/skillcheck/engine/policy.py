@@ -215,8 +215,7 @@ def _foreign_file(context: Context, document: Document) -> Verdict:
         f"This file is about another project: {strangers} of its {total} paths are not here.",
         seen(context.main, f"among them {listed((path.name for path in found.strangers), 4)}"),
         seen(context.main, "name that project with --root or --repo, or exclude the file"),
-        doubtful=True,
         at=found.strangers[0].subject,
         cause=f"{document.path} is foreign",
     )
-    return verdict._replace(rule="foreign-file")
+    return verdict._replace(rule="foreign-file", severity="note")

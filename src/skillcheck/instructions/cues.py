@@ -9,6 +9,7 @@ from functools import lru_cache
 from skillcheck.packs import Packs
 
 _ORDINARY_WORD = re.compile(r"[^\W_][\w'-]*")
+_ENDINGS = {"*": "[a-z]*", "+": "t?(?:e|es|ed|en|ing|s|y|ies|ied)?"}
 _CLAUSE_ENDS = frozenset(";—!?")
 
 
@@ -43,10 +44,10 @@ class Cue:
 
 def _as_pattern(phrase: str) -> str:
     """Scripts that are written without spaces have no word boundaries to respect."""
-    text = re.escape(phrase.lower().removesuffix("*"))
+    text = re.escape(phrase.lower().rstrip("*+"))
     if not phrase[0].isascii():
         return text
-    return rf"(?<![a-z0-9-]){text}{'[a-z]*' * phrase.endswith('*')}(?![a-z0-9])"
+    return rf"(?<![a-z0-9-]){text}{_ENDINGS.get(phrase[-1], '')}(?![a-z0-9])"
 
 
 class Cues(dict[str, Cue]):

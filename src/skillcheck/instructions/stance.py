@@ -26,6 +26,7 @@ class Stance(Enum):
     STATED = "stated"
     EXAMPLE = "an example"
     PLANNED = "something to be created"
+    MADE = "under a heading or lead about what gets made"
     LOCAL = "defined by the document itself"
     FOREIGN = "said to belong to another project"
     PAST = "named as past or unwanted"
@@ -133,6 +134,8 @@ class Wording:
         ):
             return Stance.PAST
         around = self._of_label(sentence.header) or self.of_block(sentence.block)
+        if around is Stance.MADE:  # files get made, but the names beside them are real
+            around = Stance.PLANNED if reference.form is Form.PATH else Stance.STATED
         if around is Stance.PAST:
             return around
         is_owned = _follows_an_owner(reference, sentence)
@@ -165,7 +168,8 @@ class Wording:
         if stance in (Stance.PAST, Stance.FOREIGN) or self._is_hypothetical(fence.section):
             return stance
         # A file under "Example" may well be made up, but a variable or a program's option is real.
-        return stance if reference.form is Form.PATH else Stance.STATED
+        is_file = reference.form is Form.PATH and not reference.is_piece
+        return (Stance.PLANNED if stance is Stance.MADE else stance) if is_file else Stance.STATED
 
     def _counter_examples(self, fence: Block) -> set[int]:
         """The lines that a comment marks as the wrong way."""
@@ -221,6 +225,9 @@ class Wording:
             return Stance.FOREIGN
         if cues["planned-labels"].is_in(label):
             return Stance.PLANNED
+        is_creating = label.endswith(":") and cues["creates"].ends(label, 3)
+        if is_creating or cues["output-labels"].is_in(label):
+            return Stance.MADE
         return Stance.EXAMPLE if cues["example"].is_in(label) else None
 
     @cached_property
@@ -229,12 +236,11 @@ class Wording:
 
     @cached_property
     def _defined(self) -> set[str]:
-        """Also each variable that the document sets and then expands, other than to print it."""
-        lines = (line.partition("echo ")[0] for line in self._reading.document.lines if "$" in line)
-        expanded = {name for line in lines for name in _EXPANSION.findall(line)}
-        plain = self._reading.document.plain
-        own = {name for name in expanded if f"{name}=" in plain or f"{{{name}:-" in plain}
-        return self._reading.defined | own
+        """Also each variable that the document's own commands expand, other than to print it."""
+        fences = (block for block in self._reading.document.blocks if block.kind == "fence")
+        lines = (line for fence in fences if "$" in fence.text for line in fence.text.split("\n"))
+        commands = (line.partition("echo ")[0] for line in lines)
+        return self._reading.defined.union(*map(_EXPANSION.findall, commands))
 
     @cached_property
     def _namesakes(self) -> dict[str, list[Reference]]:

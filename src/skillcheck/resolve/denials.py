@@ -43,7 +43,7 @@ def _denies_without_limit(context: Context, reference: Reference) -> bool:
         # Only a noun such as "macro" may follow.
         rest = " ".join(words).partition(" ,")[0].split()
         rest = [word for word in rest if not cues["joins"].is_word(word)]
-        is_unlimited = len(rest) < 2 or cues["here"].is_in(" ".join(rest[-3:]))
+        is_unlimited = len(rest) < 2 or cues["here"].starts(" ".join(rest), 2)
         return cues["here"].ends(before, 3) and is_unlimited and rest[:1] != ["that"]
     for cue in (cues["denies-after"], cues["gone"]):
         if cue.starts(after, 3) and len(words) > 1:

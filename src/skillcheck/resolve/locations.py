@@ -14,7 +14,7 @@ from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.stance import Stance
-from skillcheck.instructions.structure import Nearness
+from skillcheck.instructions.structure import Nearness, words_between
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.holders import Holder, holders_of, is_placed_in
 from skillcheck.resolve.names import definition_of, excuse, is_telling
@@ -23,6 +23,14 @@ from skillcheck.resolve.results import Found, Gone, NotIn, Place, Proof, Reason,
 from skillcheck.resolve.scopes import not_in
 
 _ENOUGH_SIBLINGS = 3
+_CLOSE_WORDS = 5
+
+
+def located_token(reference: Reference) -> Token:
+    """The last part, unless that is so plain that only `sys.modules` as a whole says anything."""
+    last, subject = reference.parts[-1], reference.subject
+    is_plain = reference.parts[1:] and not is_telling(reference, last.text) and not reference.base
+    return subject if is_plain and reference.parts[0].text.islower() and reference.mention else last
 
 
 @remembered
@@ -30,7 +38,7 @@ def resolve_location(
     context: Context, reference: Reference
 ) -> Found | Gone | NotIn | Unknown | None:
     """None where structure gives the reference no narrower scope than the whole tree."""
-    name = reference.parts[-1]
+    name = located_token(reference)
     if "*" in name.text or reference.role is Role.IMPORT or len(name.text) < 3:
         return None
     holders = holders_of(context, reference)
@@ -50,7 +58,8 @@ def resolve_location(
                 return gone
         if gone := _left_folder(context, reference, name):
             return gone
-    if reference.is_piece or not (is_telling(reference, name.text) or reference.role is Role.CALL):
+    is_named = is_telling(reference, name.text) or reference.role is Role.CALL
+    if reference.is_piece or not is_named or name.text != reference.name:
         return None
     if stated and reference.form is Form.NAME:
         return _never_in(context, reference, stated.tree, stated.files[0])
@@ -74,16 +83,18 @@ def _left_file(
     context: Context, reference: Reference, name: Token, holder: Holder, *, is_stated: bool
 ) -> Gone | None:
     tree, history = holder.tree, history_of(holder.tree)
-    origin = context.origin(reference, tree, name) if len(holder.files) < 4 else None
+    origin = context.origin(reference, tree, name) if _is_certain(holder) else None
     # The file must have been named by then, too.
     if origin is None or (holder.path and context.origin(holder.path, tree) is None):
         return None
     for file in holder.files:
         then = history.file_at(origin, file.path) if history.change_to(origin, file.path) else None
         use = next(then.uses(name.text), None) if then else None
-        if then and use and (is_stated or _was_its_own(context, reference, holder, then)):
-            if _is_passed_on(tree, file, name.text) and not is_stated:
-                return None
+        if (
+            then
+            and use
+            and (is_stated or _was_its_own(context, reference, name.text, holder, then))
+        ):
             removal = trace_removal(history, origin, file.path, name.text)
             if removal is None:
                 return None
@@ -96,17 +107,20 @@ def _left_file(
     return None
 
 
-def _was_its_own(context: Context, reference: Reference, holder: Holder, then: SourceFile) -> bool:
+def _is_certain(holder: Holder) -> bool:
+    return len(holder.files) == 1 or (holder.path is not None and "{" in holder.path.name)
+
+
+def _was_its_own(
+    context: Context, reference: Reference, name: str, holder: Holder, then: SourceFile
+) -> bool:
     """The further away a file is named, the more it must have done than merely use the token."""
-    name, nearness = reference.name, holder.nearness
-    is_odd = is_telling(reference, name) or (
-        reference.form is Form.TEXT and not name.replace(" ", "").isalpha()
-    )
-    is_beside = nearness is Nearness.SENTENCE or (
-        nearness is Nearness.BLOCK and reference.block.table
-    )
-    if is_odd and is_beside and not reference.in_fence:
-        return True
+    nearness = holder.nearness
+    is_odd = is_telling(reference, name) or not name.replace(" ", "").replace("_", "").isalnum()
+    is_in_row = nearness <= Nearness.BLOCK and bool(reference.block.table)
+    is_beside = nearness is Nearness.SENTENCE or is_in_row
+    if is_odd and holder.path and (is_in_row or _stands_close(context, reference, holder.path)):
+        return not context.wording(reference.document).may_tell_of_a_change(reference)
     owner = ownership(then, name)
     if owner is None or not owner.is_defined or nearness is Nearness.SECTION:
         return False
@@ -116,7 +130,13 @@ def _was_its_own(context: Context, reference: Reference, holder: Holder, then: S
     if reference.in_fence:
         is_shown = reference.role in (Role.KEY, Role.DECLARATION)
         return is_odd and is_shown and nearness is Nearness.LEAD
-    return is_odd or bool(is_beside) or (reference.role is Role.CALL and not reference.parts[1:])
+    return is_odd or is_beside or (reference.role is Role.CALL and not reference.parts[1:])
+
+
+def _stands_close(context: Context, reference: Reference, path: Reference) -> bool:
+    run = context.structure(reference.document).run_of(reference)
+    between = words_between(run[0] if path.start < reference.start else run[-1], path)
+    return between is not None and len(between.split()) <= _CLOSE_WORDS
 
 
 def _left_folder(context: Context, reference: Reference, name: Token) -> Gone | None:

@@ -20,7 +20,7 @@ from skillcheck.resolve.outputs import is_output
 from skillcheck.resolve.results import Found, Gone, NotIn, Place, Proof, Reason, Unknown
 from skillcheck.resolve.roots import root_not_given
 from skillcheck.resolve.routes import Route, link_of, routes
-from skillcheck.resolve.unseen_paths import near_miss, never_there
+from skillcheck.resolve.unseen_paths import misplaced, near_miss, never_there
 
 
 class PathResult(NamedTuple):
@@ -76,11 +76,12 @@ def _resolve(context: Context, reference: Reference, path: str) -> PathResult:
             is_rooted = "/" in route.suffix and route.tree.paths.is_folder(
                 route.suffix.split("/")[0]
             )
-            meant = [ways[0] if reference.base else replace(route, anchored=True)]
-            drifts = (
-                _drift(context, reference, r)
-                for r in meant * (is_rooted or bool(reference.base)) + implied
-            )
+            meant = [
+                way for way in implied if not way.tentative or _is_listed(context, reference, way)
+            ]
+            if is_rooted or reference.base:
+                meant.insert(0, ways[0] if reference.base else replace(route, anchored=True))
+            drifts = (_drift(context, reference, way) for way in meant)
             return next(filter(None, drifts), PathResult(Found(Place(route.tree, found[0]))))
     for route in (*implied, *ways):
         if result := _drift(context, reference, route):
@@ -90,15 +91,10 @@ def _resolve(context: Context, reference: Reference, path: str) -> PathResult:
             return PathResult(Unknown(absence))
     if missing := root_not_given(context, reference.block):
         return PathResult(missing)
-    for route in (route for route in ways if not route.tentative):
-        unseen = near_miss(route) or (
-            not reference.is_piece and never_there(context, reference, route)
-        )
-        if unseen:
-            return PathResult(_unless_output(context, reference, unseen), route)
-    for route in implied:
-        if not route.tentative and (unseen := never_there(context, reference, route)):
-            return PathResult(_unless_output(context, reference, unseen), route)
+    for route in (route for route in (*ways, *implied) if not route.tentative):
+        judge = misplaced if reference.is_piece else never_there
+        if unseen := near_miss(route) or judge(context, reference, route):
+            return PathResult(unseen, route)
     return PathResult(Unknown(Reason.UNPLACED))
 
 
@@ -113,6 +109,14 @@ def _implied_routes(context: Context, reference: Reference, path: str) -> list[R
         there = Counter(bool(replace(route, rest=sibling).strictly()) for sibling in siblings)
         found.append(replace(route, tentative=there[True] < max(2, 2 * there[False] + 1)))
     return found
+
+
+def _is_listed(context: Context, reference: Reference, route: Route) -> bool:
+    """Whether it is one of a list, of which another lies in the route's folder."""
+    siblings = (s.name for s in context.siblings(reference) if s.form is Form.PATH)
+    return not globs.is_glob(route.rest) and any(
+        replace(route, rest=s).strictly() for s in siblings
+    )
 
 
 def folders_near(context: Context, reference: Reference) -> list[Place]:
@@ -176,7 +180,8 @@ def _drift(context: Context, reference: Reference, route: Route) -> PathResult |
         now = Place(tree, departure.successor) if departure.successor else None
         commit, successor = departure.commit, departure.successor
         result = Gone(Place(tree, gone[0]), origin, Proof.DRIFT, commit, successor, is_sure, now)
-        return PathResult(_unless_output(context, reference, result), route)
+        is_made = successor is None and is_output(context, reference, result.was)
+        return PathResult(Unknown(Reason.OUTPUT) if is_made else result, route)
     return None
 
 
@@ -189,11 +194,3 @@ def _moved_alike(
         gone is not None and gone.successor == posixpath.join(folder, posixpath.basename(path))
         for path, gone in ((first, ours), (other, theirs))
     )
-
-
-def _unless_output(
-    context: Context, reference: Reference, result: Gone | NotIn
-) -> Gone | NotIn | Unknown:
-    if isinstance(result, Gone) and result.successor is None:
-        return Unknown(Reason.OUTPUT) if is_output(context, reference, result.was) else result
-    return result

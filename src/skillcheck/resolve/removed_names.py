@@ -7,15 +7,18 @@ from itertools import islice
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.past import files_that_had
 from skillcheck.codebase.history.removals import trace_removal
+from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.sightings import Ownership, is_product, ownership, sighting
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree, is_test
-from skillcheck.instructions.references import Form, Reference, Token
+from skillcheck.instructions.references import Reference, Token
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Gone, Place, Proof, Reason, Unknown, place_at
 from skillcheck.resolve.scopes import times
+
+_WORDS_OF_A_RARE_NAME = 3
 
 
 def removed(
@@ -25,25 +28,32 @@ def removed(
     is_left_over = sighting(tree, name.text) is not None
     for then, proof in times(context, reference, tree, name):
         owner = _owner(tree, then, name.text)
-        if owner and _counts(context, reference, owner, is_telling, proof):
-            return _traced(tree, then, proof, owner, name.text), owner.use
+        if owner and _counts(context, reference, name.text, owner, is_telling, proof):
+            gone = _traced(tree, then, proof, owner, name.text)
+            # A string that is dropped may have been a dependency's key; one that is renamed was ours.
+            if owner.is_defined or (isinstance(gone, Gone) and gone.successor):
+                return gone, owner.use
         if is_left_over:
             break
     return None
 
 
 def _counts(
-    context: Context, reference: Reference, owner: Ownership, is_telling: bool, proof: Proof
+    context: Context,
+    reference: Reference,
+    name: str,
+    owner: Ownership,
+    is_telling: bool,
+    proof: Proof,
 ) -> bool:
     if owner.is_defined and not owner.is_variable:
         return is_telling or proof is Proof.DRIFT
-    # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
     stance = context.stance(reference)
-    if reference.is_piece or not is_telling or stance is Stance.LOCAL:
+    if not is_telling or not (proof is Proof.DRIFT or stance is Stance.STATED):
         return False
-    if owner.is_defined:
-        return proof is Proof.DRIFT or stance is Stance.STATED
-    return proof is Proof.DRIFT and stance is Stance.STATED and reference.form is Form.NAME
+    # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
+    is_example = reference.is_piece or stance is Stance.LOCAL or reference.assigned
+    return not is_example or (owner.is_defined and len(words_of(name)) >= _WORDS_OF_A_RARE_NAME)
 
 
 @remembered

@@ -15,7 +15,7 @@ from skillcheck.instructions.stance import Stance
 from skillcheck.plumbing import globs
 from skillcheck.plumbing.phrases import closest
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.outputs import is_written_by_code
+from skillcheck.resolve.outputs import is_output, is_written_by_code
 from skillcheck.resolve.results import Gone, NotIn, Place, Proof
 from skillcheck.resolve.routes import Route
 
@@ -48,7 +48,7 @@ def never_there(context: Context, reference: Reference, route: Route) -> Gone | 
     for candidate in route.candidates:
         if other := tree.paths.in_other_case(candidate):
             return _not_in_folder(tree, candidate, Proof.CLOSED_SET)._replace(meant=other)
-    for candidate in route.candidates:
+    for candidate in filter(None, map(tree.snapshot.real_path, route.candidates)):
         above = list(parents(candidate))
         known = next(filter(tree.paths.is_folder, above), "")
         if not above or above.index(known) >= max(depth, 1) or is_written_by_code(tree, candidate):
@@ -56,7 +56,19 @@ def never_there(context: Context, reference: Reference, route: Route) -> Gone | 
         with context.asking_history():
             departure = history_of(tree).departure(candidate) if history_of(tree).exists else None
             if departure:
-                return _gone_before(context, reference, tree, candidate, departure)
+                is_made = not departure.successor and is_output(
+                    context, reference, Place(tree, candidate)
+                )
+                return (
+                    None
+                    if is_made
+                    else _gone_before(context, reference, tree, candidate, departure)
+                )
+        # Two folders of a longer path are enough to show that it means this tree.
+        if 0 < above.index(known) < depth - 1:
+            missing = above[above.index(known) - 1]
+            if not globs.is_glob(missing) and not is_written_by_code(tree, missing):
+                return _not_in_folder(tree, missing, Proof.NAMESPACE)._replace(is_doubtful=True)
         if known == above[0] and _holds_its_kind(tree, candidate):
             is_sure = tree.is_code(candidate) or candidate.endswith(".md")
             is_doubtful = not is_sure or globs.is_glob(candidate)
@@ -64,6 +76,17 @@ def never_there(context: Context, reference: Reference, route: Route) -> Gone | 
                 is_doubtful=is_doubtful
             )
     return _bare_name(context, reference, route)
+
+
+def misplaced(context: Context, reference: Reference, route: Route) -> NotIn | None:
+    """In a comment or a longer span, a source file counts only if it lies deeper in its folder."""
+    tree, (folder, name) = route.tree, posixpath.split(route.suffix)
+    if not (folder and tree.is_code(name) and tree.paths.is_folder(folder)) or reference.base:
+        return None
+    is_deeper = any(path.startswith(f"{folder}/") for path in tree.paths.ending_in(name))
+    if not is_deeper or context.stance(reference) is not Stance.STATED or name == "__init__.py":
+        return None
+    return _not_in_folder(tree, route.suffix, Proof.NAMESPACE)._replace(is_doubtful=True)
 
 
 def _gone_before(

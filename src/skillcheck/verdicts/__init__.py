@@ -146,7 +146,10 @@ def _not_in(lack: NotIn, name: Token, at: Token | None) -> Verdict:
         lack.proof,
         " ".join(filter(None, [lack.title, "has no", lack.noun, f"{name.text}."])),
         seen_at(lack.place, nearest if lack.nearest else "it was looked for here"),
-        lack.elsewhere and seen_at(lack.elsewhere, "it is defined here" if lack.elsewhere.name else "it is here instead"),
+        lack.elsewhere
+        and seen_at(
+            lack.elsewhere, "it is defined here" if lack.elsewhere.name else "it is here instead"
+        ),
         doubtful=lack.is_doubtful,
         edits=edits,
         at=at,
