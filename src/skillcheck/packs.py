@@ -34,7 +34,16 @@ SCHEMA = {
     "python": ("transparent-decorators", "plain-bases", "markers"),
     "wording": (
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
-        *("conditional", "foreign", "example", "hypothetical", "creates", "writes", "planned"),
+        *(
+            "conditional",
+            "negations",
+            "foreign",
+            "example",
+            "hypothetical",
+            "creates",
+            "writes",
+            "planned",
+        ),
         *(
             "planned-labels",
             "output-labels",

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import Occurrence, SourceFile
-from skillcheck.codebase.tree import Tree
+from skillcheck.codebase.tree import Tree, is_test
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 # What follows the first piece of a name that is pasted or formatted, and what precedes the last.
@@ -40,6 +40,8 @@ def family(tree: Tree, prefix: str, kind: Literal["variable", "macro"]) -> list[
 
     def relative(name: str) -> Relative | None:
         for place in islice(tree.uses(name), _SAMPLE):
+            if is_test(place.file.path):
+                continue
             # A helper with any name may do the reading: setting("ACME_DEBUG").
             is_read = kind == "variable" and (place.is_looked_up or place.reads_environment())
             if is_read or (kind == "macro" and place.is_macro_head):

@@ -72,12 +72,8 @@ def ownership(file: SourceFile, token: str) -> Ownership | None:
     uses = list(islice(file.uses(token), _USES_IN_A_FILE))
     for use in uses:
         is_declared = use.before.endswith(_DEFINING_WORDS) and use.after[:1] in b"(:<"
-        if (
-            is_declared
-            or use.reads_environment()
-            or use.is_held_in_constant
-            or declares_option(use)
-        ):
+        is_setting = use.reads_environment() or (token.isupper() and use.is_held_in_constant)
+        if is_declared or is_setting or declares_option(use):
             return Ownership(use, True)
     if uses and (definitions := file.definitions(token)):
         fact = definitions[0].fact

@@ -1,38 +1,29 @@
-"""The one step that decides which of the checks' refutations count, and which fixes are safe."""
+"""The one policy step: from a document's references to the verdicts that stand.
+
+Checks say what is true. Stance, other projects, overlaps and ignore comments are weighed here.
+"""
 
 from __future__ import annotations
 
-import posixpath
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from enum import Enum
-from itertools import pairwise
 
-from skillcheck.checks import RULES, ignores_stance, judges_of
+from skillcheck.checks import RULES, judges_of
+from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
 from skillcheck.engine.ledger import Judgement, Span
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.stance import Stance
-from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.foreign import is_foreign_section, survey
+from skillcheck.resolve.foreign import survey
 from skillcheck.resolve.results import Proof, Reason
 from skillcheck.verdicts import refuted, seen, unknown
 from skillcheck.verdicts.record import Verdict
-
-# What was there when its line was written was meant, in whatever words. Only a denial differs.
-_PROOFS_THAT_COUNT: dict[Stance, Collection[Proof]] = {
-    **dict.fromkeys(Stance, frozenset({Proof.DRIFT})),
-    Stance.STATED: frozenset(Proof),
-    Stance.EXAMPLE: frozenset(Proof) - {Proof.NAMESPACE},
-    Stance.DENIED: (),
-}
 
 
 def judge_document(context: Context, path: str, rules: Collection[str]) -> Judgement:
@@ -72,7 +63,7 @@ def _judge(context: Context, reference: Reference, rules: Collection[str]) -> It
         if rule not in rules:
             continue
         try:
-            verdicts = [_weighed(context, reference, rule, v) for v in judge(context, reference)]
+            verdicts = [weighed(context, reference, rule, v) for v in judge(context, reference)]
         except (GitError, Unreadable, RecursionError) as error:
             why = (
                 "its code is nested too deeply" if isinstance(error, RecursionError) else str(error)
@@ -87,70 +78,6 @@ def _judge(context: Context, reference: Reference, rules: Collection[str]) -> It
                 else (reference.start, reference.end)
             )
             yield verdict._replace(rule=rule, at=Token(reference.document.text[start:end], start))
-
-
-def _weighed(context: Context, reference: Reference, rule: str, verdict: Verdict) -> Verdict:
-    if not verdict.is_refuted:
-        return verdict
-    if doubt := _doubt(context, reference, rule, verdict):
-        return unknown(doubt, at=verdict.at)
-    if any(edit.safe for edit in verdict.edits) and not _may_rewrite(context, reference, verdict):
-        return verdict._replace(edits=tuple(replace(edit, safe=False) for edit in verdict.edits))
-    return verdict
-
-
-def _doubt(context: Context, reference: Reference, rule: str, verdict: Verdict) -> Enum | None:
-    proof, wording = verdict.proof, context.wording(reference.document)
-    stance = Stance.STATED if ignores_stance(rule) else wording.stance(reference)
-    if proof not in _PROOFS_THAT_COUNT[stance]:
-        return stance
-    sentence = sentence_of(reference)
-    text = sentence.text if sentence and not reference.block.table else reference.block.text
-    is_told = (
-        reference.form is not Form.LINK
-        and not reference.in_fence
-        and any(_names(text, reference.document, edit) for edit in verdict.edits)
-    )
-    if is_told and proof in (Proof.DRIFT, Proof.GONE_WITH, Proof.GONE_BEFORE):
-        return Reason.TELLS_OF_CHANGE
-    if proof in (Proof.GONE_WITH, Proof.GONE_BEFORE):
-        # Whoever removes a thing and names it in the same breath is most likely saying so.
-        is_listed = reference.in_fence or reference.form is Form.LINK or context.siblings(reference)
-        is_told = proof is Proof.GONE_WITH and not is_listed
-        return (
-            Reason.TELLS_OF_CHANGE if is_told or wording.may_tell_of_a_change(reference) else None
-        )
-    if proof is Proof.DRIFT or rule == "missing-skill" or any(e.root for e in verdict.evidence):
-        return None
-    is_weak = proof in (Proof.NAMESPACE, Proof.NEAR_MISS)
-    is_foreign = survey(context, reference.document).is_foreign
-    return (
-        Reason.ANOTHER_PROJECT
-        if is_foreign or (is_weak and is_foreign_section(context, reference.block))
-        else None
-    )
-
-
-def _may_rewrite(context: Context, reference: Reference, verdict: Verdict) -> bool:
-    """The old words may be meant: in a change log, of another project, or beside the new ones."""
-    wording, block = context.wording(reference.document), reference.block
-    if verdict.proof is not Proof.DRIFT or wording.is_change_log(block):
-        return False
-    if wording.stance(reference) in (Stance.FOREIGN, Stance.PAST):
-        return False
-    return not any(_names(block.text, block.document, edit) for edit in verdict.edits)
-
-
-def _names(text: str, document: Document, edit: Edit) -> bool:
-    """Whether a text holds the new name already, as in "`old` is now `new`"."""
-    old, new = (side.rstrip("/") for side in (document.text[edit.start : edit.end], edit.text))
-    if posixpath.basename(old) != posixpath.basename(new):
-        new = posixpath.basename(new)
-    if not any(map(str.isalpha, new)):  # a line number or a value may stand there by chance
-        return False
-    pieces = f" {text.replace(old, ' ') if new in old else text} ".split(new)
-    edges = (left[-1:] + right[:1] for left, right in pairwise(pieces))
-    return any(not any(mark.isalnum() or mark in "_-" for mark in edge) for edge in edges)
 
 
 def _with_other_mentions(

@@ -110,7 +110,7 @@ class Wording:
             words = " ".join(s.words for s in (block.sentences if block.table else [sentence]))
         letters = [character for character in words if character.isalpha()]
         is_unreadable = sum(not letter.isascii() for letter in letters) * 4 > len(letters)
-        cues = (self._cues[key] for key in ("gone", "past", "denies-after", "conditional"))
+        cues = (self._cues[key] for key in ("gone", "past", "negations", "conditional"))
         return is_unreadable or any(cue.is_in(words) for cue in cues)
 
     def is_change_log(self, block: Block) -> bool:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
 from skillcheck.codebase.reads import remembered
+from skillcheck.codebase.tree import Tree
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.document import Block, Document, Section
 from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.paths import repeats_its_link, resolve_path
 from skillcheck.resolve.results import Found, Gone, NotIn, Reason, Unknown
 
 _ENOUGH_PATHS = 8
+_ENOUGH_NAMES = 6
 _MOSTLY = 0.75
 
 
@@ -60,6 +63,30 @@ def _count(context: Context, path: Reference, result: Survey) -> None:
         result.strangers.append(path)
         result.excess[section] += is_unplaced(found)
         result.unplaced[section] += is_unplaced(found)
+
+
+def has_foreign_names(context: Context, block: Block, tree: Tree) -> bool:
+    """Whether few of the names in a block's section, or else in its document, are in a tree."""
+    by_section = _names_by_section(context, block.document)
+    nearby = by_section.get(block.section, ())
+    names = nearby if len(nearby) >= _ENOUGH_NAMES else by_section.get(None, ())
+    return len(names) >= _ENOUGH_NAMES and _share_known(tree, names) <= 1 - _MOSTLY
+
+
+@remembered
+def _names_by_section(
+    context: Context, document: Document
+) -> dict[Section | None, tuple[str, ...]]:
+    found: dict[Section | None, dict[str, None]] = defaultdict(dict)
+    for reference in context.reading(document).of_form(Form.NAME):
+        if not reference.is_piece and is_distinctive(reference.name):
+            found[reference.block.section][reference.name] = found[None][reference.name] = None
+    return {section: tuple(names) for section, names in found.items()}
+
+
+@remembered
+def _share_known(tree: Tree, names: tuple[str, ...]) -> float:
+    return sum(bool(tree.paths_with(name)) for name in names) / len(names)
 
 
 def is_unplaced(resolution: object) -> bool:

@@ -120,7 +120,10 @@ def _was_its_own(
     is_in_row = nearness <= Nearness.BLOCK and bool(reference.block.table)
     is_beside = nearness is Nearness.SENTENCE or is_in_row
     if is_odd and holder.path and (is_in_row or _stands_close(context, reference, holder.path)):
-        return not context.wording(reference.document).may_tell_of_a_change(reference)
+        # A file may stop calling one of our functions without making anything that is said false.
+        is_plain = not context.wording(reference.document).may_tell_of_a_change(reference)
+        if is_plain and definition_of(holder.tree, name) is None:
+            return True
     owner = ownership(then, name)
     if owner is None or not owner.is_defined or nearness is Nearness.SECTION:
         return False

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from skillcheck.codebase.namespaces import builder_of
+from skillcheck.codebase.namespaces import builder_of, words_of
 from skillcheck.codebase.project import project_names
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.sightings import sighting
@@ -16,7 +16,7 @@ from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.foreign import survey
+from skillcheck.resolve.foreign import has_foreign_names, survey
 from skillcheck.resolve.invented_names import (
     by_family,
     invented,
@@ -149,7 +149,12 @@ def _removed(
             if found := removed(context, reference, part, tree, is_telling(reference, part.text)):
                 gone, owner = found
                 # That we once had a function of the same name says little about another project's.
-                if tree is context.main and survey(context, reference.document).is_foreign:
+                is_common = (
+                    len(words_of(part.text)) < 3 and owner.file.name not in reference.document.text
+                )
+                if (is_common and has_foreign_names(context, reference.block, tree)) or (
+                    tree is context.main and survey(context, reference.document).is_foreign
+                ):
                     return Unknown(Reason.ANOTHER_PROJECT), owner
                 # A name that is now built from parts has no successor; a renamed one has.
                 is_renamed = isinstance(gone, Gone) and gone.successor

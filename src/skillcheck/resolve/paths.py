@@ -12,7 +12,7 @@ from skillcheck.codebase.history import Departure, history_of
 from skillcheck.codebase.project import plain_name, project_names
 from skillcheck.codebase.reads import remembered
 from skillcheck.instructions.references import Form, Reference, Role
-from skillcheck.instructions.shapes import has_file_type
+from skillcheck.instructions.shapes import has_file_type, is_stand_in
 from skillcheck.instructions.structure import Nearness
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
@@ -163,7 +163,12 @@ def _drift(context: Context, reference: Reference, route: Route) -> PathResult |
         gone = next(filter(None, map(vanished.exact, filter(None, route.candidates))), [])
         # A loose a/b is too often the end of some unrelated path.
         is_telling = not reference.is_piece or has_file_type(route.suffix, tree.packs)
-        if not gone and not route.anchored and is_telling:
+        if (
+            not gone
+            and not route.anchored
+            and is_telling
+            and not is_stand_in(route.suffix, tree.packs)
+        ):
             gone = vanished.ending_in(route.suffix)
         gone = [path for path in gone if not tree.paths.is_folder(path)]
         departure = history.departure(gone[0]) if gone else None

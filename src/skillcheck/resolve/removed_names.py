@@ -46,6 +46,10 @@ def _counts(
     is_telling: bool,
     proof: Proof,
 ) -> bool:
+    is_rare = len(words_of(name)) >= _WORDS_OF_A_RARE_NAME
+    # Tests define their own versions of a library's fixtures and helpers.
+    if is_test(owner.use.file.path) and not (is_rare or name.lower().startswith("test")):
+        return False
     if owner.is_defined and not owner.is_variable:
         return is_telling or proof is Proof.DRIFT
     stance = context.stance(reference)
@@ -53,7 +57,7 @@ def _counts(
         return False
     # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
     is_example = reference.is_piece or stance is Stance.LOCAL or reference.assigned
-    return not is_example or (owner.is_defined and len(words_of(name)) >= _WORDS_OF_A_RARE_NAME)
+    return not is_example or (owner.is_defined and is_rare)
 
 
 @remembered
