@@ -6,6 +6,7 @@ import os
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,10 +44,15 @@ def measure(command: list[str], folder: Path) -> Cost:
     return Cost(cpu, wall, usage.ru_maxrss / 1024, process.returncode < 0)
 
 
-def measure_with_unit(command: list[str], folder: Path, repeat: int) -> tuple[float, Cost]:
+def measure_with_unit(
+    command: list[str], folder: Path, repeat: int, prepare: Callable[[], object] = lambda: None
+) -> tuple[float, Cost]:
     """U's CPU time and the run's cost, for the pair with the median ratio.
 
     The two take turns, since a shared machine's speed drifts from minute to minute.
     """
-    pairs = [(measure(UNIT, folder).cpu, measure(command, folder)) for _ in range(repeat)]
+    pairs = []
+    for _ in range(repeat):
+        prepare()
+        pairs.append((measure(UNIT, folder).cpu, measure(command, folder)))
     return sorted(pairs, key=lambda pair: pair[1].cpu / pair[0])[repeat // 2]

@@ -7,22 +7,40 @@ U is the CPU time of one `git grep -c -w zzzz` over the same tree, measured befo
 from __future__ import annotations
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from measuring import git, measure_with_unit
+from measuring import git, measure, measure_with_unit
 
-# Repository, commit, whether one file is staged, and the most that a run may cost in U.
-RUNS = (
-    ("ROCm/flashinfer", "89ed3c18", False, 30),
-    ("ROCm/aiter", "e4048607", False, 14),
-    ("ROCm/aiter", "e4048607", True, 3),
-    ("meta-pytorch/torchcomms", "59426ba4", False, 14),
+
+class Subject(NamedTuple):
+    """A repository at a commit, and the most that each kind of run may cost there, in U."""
+
+    repository: str
+    commit: str
+    warm: int
+    cold: int | None = None
+    staged: int | None = None
+
+
+class Variant(NamedTuple):
+    label: str
+    command: list[str]
+    budget: int | None = None
+    prepare: Callable[[], object] = lambda: None
+
+
+SUBJECTS = (
+    Subject("ROCm/flashinfer", "89ed3c18", warm=20, cold=50),
+    Subject("ROCm/aiter", "e4048607", warm=7, cold=25, staged=4),
+    Subject("meta-pytorch/torchcomms", "59426ba4", warm=10),
 )
 PEERS = {"ctxlint": [], "agnix": ["."]}
 
@@ -42,29 +60,30 @@ def checkout(clones: Path, work: Path, repository: str, commit: str) -> Path | N
     return tree
 
 
-@contextmanager
-def one_file_staged(tree: Path) -> Iterator[None]:
-    """Stages the last real change to one Python source file, in reverse."""
+def variants(subject: Subject, tree: Path, command: list[str]) -> Iterator[Variant]:
+    yield Variant("warm", command, subject.warm, lambda: measure(command, tree))
+    # A new pack voids the stored verdicts, and leaves the facts about files and history.
+    settings, pack = tree.parent / "settings.toml", tree.parent / "pack.toml"
+    settings.write_text(f'packs = ["{pack.name}"]\n')
+    yield Variant(
+        "warm, every document judged again",
+        [*command, "--config", str(settings)],
+        prepare=lambda: pack.write_text(f"# {os.urandom(8).hex()}\n"),
+    )
+    yield Variant("no cache", ["env", "SKILLCHECK_NO_CACHE=1", *command], subject.cold)
+    if subject.staged:
+        hook = [*command, "--staged", "--since", "HEAD"]
+        yield Variant("one file staged", hook, subject.staged, lambda: stage_one_file(tree, hook))
+        git(tree, "reset", "-q", "--hard")
+
+
+def stage_one_file(tree: Path, hook: list[str]) -> None:
+    """Stages the last real change to one Python source file, in reverse, for the first time."""
     listing = ("--format=%H", "--name-only", "--diff-filter=M", "--no-merges")
     commit, path = git(tree, "log", "-1", *listing, "--", "*.py", ":!*test*").split()[:2]
+    git(tree, "checkout", "-q", "HEAD", "--", path)
+    measure(hook, tree)
     git(tree, "checkout", "-q", f"{commit}~", "--", path)
-    try:
-        yield
-    finally:
-        git(tree, "checkout", "-q", "HEAD", "--", path)
-
-
-def variants(
-    command: list[str], staged: bool, peers: list[str]
-) -> Iterator[tuple[str, list[str], bool]]:
-    """Each command line with its label, and whether the budget applies to it."""
-    if staged:
-        yield ", one file staged", [*command, "--staged", "--since", "HEAD"], True
-        return
-    yield "", command, True
-    yield ", no cache", ["env", "SKILLCHECK_NO_CACHE=1", *command], False
-    for peer in peers:
-        yield f", {peer}", [peer, *PEERS[peer]], False
 
 
 def main() -> int:
@@ -85,20 +104,21 @@ def main() -> int:
     print("| Run | U (s) | CPU (s) | Wall (s) | Peak (MB) | CPU in U | Budget |")
     print("|---" * 7 + "|")
     measured, over = 0, 0
-    for repository, commit, staged, budget in RUNS:
-        tree = args.only in repository and checkout(args.clones, args.work, repository, commit)
+    for subject in SUBJECTS:
+        is_wanted = args.only in subject.repository
+        tree = is_wanted and checkout(args.clones, args.work, subject.repository, subject.commit)
         if not tree:
             continue
-        with one_file_staged(tree) if staged else nullcontext():
-            for label, words, is_budgeted in variants(command, staged, peers):
-                unit, cost = measure_with_unit(words, tree, args.repeat)
-                measured, over = measured + 1, over + (is_budgeted and cost.cpu > budget * unit)
-                print(
-                    f"| {repository}{label}{' (stopped)' * cost.stopped} | {unit:.3f} "
-                    f"| {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f} "
-                    f"| {cost.cpu / unit:.1f} | {budget if is_budgeted else ''} |",
-                    flush=True,
-                )
+        others = (Variant(peer, [peer, *PEERS[peer]]) for peer in peers)
+        for label, words, budget, prepare in chain(variants(subject, tree, command), others):
+            unit, cost = measure_with_unit(words, tree, args.repeat, prepare)
+            measured, over = measured + 1, over + bool(budget and cost.cpu > budget * unit)
+            print(
+                f"| {subject.repository}, {label}{' (stopped)' * cost.stopped} | {unit:.3f} "
+                f"| {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f} "
+                f"| {cost.cpu / unit:.1f} | {budget or ''} |",
+                flush=True,
+            )
     if not measured:
         sys.exit(f"none of the repositories is in {args.clones}")
     return int(over > 0)

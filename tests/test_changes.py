@@ -90,9 +90,33 @@ def test_a_change_to_the_code_reaches_each_kind_of_fact(repo, old, new, claim):
     assert len(subjects(since="HEAD")) == 1
 
 
-def test_an_unrelated_change_checks_no_claim(drifted):
-    drifted.write({"orchard/tank.py": "DEPTH = 5\n"})
-    assert skillcheck.verify(since="HEAD").summary.claims == 0
+def test_a_change_to_the_settings_can_bring_findings(repo):
+    repo.commit({"CLAUDE.md": "Hello\n", "docs/a.md": "See `docs/b.md`.\n", "docs/c.md": ""})
+    repo.write({"skillcheck.toml": 'include = ["docs"]\n'})
+    assert subjects(since="HEAD") == ["docs/b.md"]
+    repo.commit()
+    assert subjects(since="HEAD") == []
+
+
+def test_a_second_script_that_loses_an_option_is_news(repo):
+    script = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--%s')\np.parse_args()\n"
+    text = "```bash\npython rinse.py --gentle\npython weigh.py --gentle\n```\n"
+    repo.commit({"CLAUDE.md": text, "rinse.py": script % "hot", "weigh.py": script % "gentle"})
+    assert subjects(since="HEAD") == []
+    repo.write({"weigh.py": script % "tare"})
+    (finding,) = skillcheck.verify(since="HEAD").findings
+    assert "rinse.py" in finding.message and "weigh.py" in finding.message
+
+
+def test_a_partial_clone_does_not_blame_a_change_for_an_old_finding(repo, tmp_path):
+    repo.commit({"orchard/a.py": "", "CLAUDE.md": "See `orchard/none.py`.\n"})
+    repo.commit({"CLAUDE.md": "See `orchard/none.py`.\n\nHello.\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", f"file://{repo.root}", str(tmp_path / "partial"))
+    done = run("verify", "--since", "HEAD~", cwd=tmp_path / "partial")
+    assert (done.returncode, "has not fetched CLAUDE.md" in done.stderr) == (2, True)
+    repo.git("-C", str(tmp_path / "partial"), "diff", "HEAD~")
+    assert run("verify", "--since", "HEAD~", cwd=tmp_path / "partial").returncode == 0
 
 
 def test_staged_reads_the_index(drifted):
