@@ -1,0 +1,1 @@
+"""What a command line can be given: options, subcommands, targets, scripts, extras and markers."""
