@@ -54,7 +54,9 @@ SCHEMA = {
             "stand-ins",
         ),
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
+        *("only", "no-effect", "prints", "failures", "generated", "hedges", "inputs"),
     ),
+    "messages": ("emitters", "matchers"),
     "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),
     "targets": ("architectures", "products"),
 }

@@ -13,4 +13,40 @@ Right:
     python scripts/show.py technique-lds-swizzle
 """
 
-JUDGES: dict[object, object] = {}
+from collections.abc import Iterator
+
+from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.pages import resolve_page, resolve_section
+from skillcheck.resolve.results import NotIn
+from skillcheck.resolve.rule_scopes import resolve_rule_scope
+from skillcheck.verdicts import refuted, seen_at, verdict_of
+from skillcheck.verdicts.record import Verdict
+
+
+def page(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if found := resolve_page(context, reference):
+        yield verdict_of(found, reference.parts[0])
+
+
+def section(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if reference.role is Role.QUOTATION and (found := resolve_section(context, reference)):
+        yield verdict_of(found, reference.subject._replace(text=f'"{reference.name}"'))
+
+
+def scope(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if reference.role is not Role.SCOPE:
+        return
+    found = resolve_rule_scope(context, reference)
+    if isinstance(found, NotIn):
+        note = (
+            "as it is written, it misses this" if found.elsewhere else "no tracked file matches it"
+        )
+        message = f"The scope {reference.name} matches no file."
+        evidence = seen_at(found.elsewhere or found.place, note)
+        yield refuted(found.proof, message, evidence, doubtful=True)
+    else:
+        yield verdict_of(found, reference.subject)
+
+
+JUDGES = {Form.WORD: page, Form.TEXT: section, Form.PATH: scope}

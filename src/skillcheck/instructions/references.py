@@ -49,6 +49,9 @@ class Role(Enum):
     OUTPUT = auto()  # a command makes it
     ENTRY = auto()  # of a tree diagram
     SCOPE = auto()  # a glob in frontmatter that says where a rule applies
+    QUOTATION = auto()  # words in quotation marks, or a line of a log
+    BOLD = auto()
+    FEATURE = auto()  # listed as missing on a platform
     WIKI = auto()
     URL = auto()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
@@ -90,12 +90,6 @@ class Parsed:
 
     def at(self, offset: int) -> Node | None:
         return self.root.named_descendant_for_byte_range(offset, offset + 1)
-
-
-@lru_cache(maxsize=128)
-def recently_parsed(grammar: Grammar, source: bytes) -> Parsed:
-    """A tree is some fifty times the size of its source, so only the latest are kept."""
-    return Parsed(grammar, source)
 
 
 def descendants(node: Node, *types: str) -> Iterator[Node]:

@@ -1,0 +1,90 @@
+"""For which platform, ROCm or CUDA, a document recommends a name or rules it out."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from skillcheck.instructions.document import MENTION, Block
+from skillcheck.instructions.reading import Reading
+from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.instructions.structure import sentence_of
+
+TITLES = {"rocm": "ROCm", "cuda": "CUDA"}
+
+_OPENING_SENTENCES = 8
+_STATEMENT_WORDS = 9
+
+
+class Limit(NamedTuple):
+    """The text says that a name works only on this platform, or that it does not work there."""
+
+    platform: str
+    is_only: bool
+
+
+class Platforms:
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._cues = reading, reading.cues
+        self._words = {name: _any_of(reading, name) for name in TITLES}
+        self._around: dict[Block, set[str]] = {}
+
+    def named_in(self, text: str) -> set[str]:
+        return {platform for platform, word in self._words.items() if word.search(text)}
+
+    def meant_for(self, reference: Reference) -> set[str]:
+        """The platforms named by the nearest text that names any."""
+        sentence, block = sentence_of(reference), reference.block
+        if sentence and (named := self.named_in(sentence.words)):
+            return named
+        if block not in self._around:
+            blocks = [block, block.lead, *(above.heading for above in block.section.lineage())]
+            nearest = (self.named_in(other.text) for other in blocks if other)
+            self._around[block] = next(filter(None, nearest), self._of_opening)
+        return self._around[block]
+
+    @cached_property
+    def _of_opening(self) -> set[str]:
+        opening = self._reading.document.sentences[:_OPENING_SENTENCES]
+        named = (self.named_in(s.words) for s in opening if s.block.kind != "row")
+        return next(filter(None, named), set())
+
+    def limit_on(self, reference: Reference) -> Limit | None:
+        """As in "`X` is read only on CUDA", "`X` is CUDA-only" and "`X` does nothing on ROCm"."""
+        mention = reference.mention
+        if mention is None or self._cues["unwanted"].ends(mention.before):
+            return None
+        words = mention.after.replace("-only", " only").split()
+        while words and words[0].strip(f"{MENTION},/") in ("", "and", "or"):
+            del words[0]
+        statement = " ".join(words[:_STATEMENT_WORDS]).partition(MENTION)[0]
+        for end in (",", ";", " and ", " but "):
+            statement = statement.partition(end)[0]
+        named = self.named_in(statement)
+        is_only = self._cues["only"].starts(statement, 5)
+        is_absent = self._cues["no-effect"].starts(statement, 3)
+        if len(named) != 1 or is_only == is_absent or "not only" in statement:
+            return None
+        return Limit(min(named), is_only)
+
+    def is_recommended(self, reference: Reference) -> bool:
+        """Not if the document has a reservation about the name, wherever that stands."""
+        is_advised = reference.mention and self._cues["instructs"].is_in(reference.mention.before)
+        is_called = reference.role is Role.CALL and len(reference.parts) > 1
+        is_used = is_advised or is_called or reference.role is Role.VARIABLE
+        return bool(is_used) and reference.name not in self._reserved
+
+    @cached_property
+    def _reserved(self) -> set[str]:
+        cues = [self._cues[key] for key in ("only", "no-effect", "unwanted", "denies-before")]
+        sentences = self._reading.document.sentences
+        wary = {s for s in sentences if s.mentions and any(cue.is_in(s.words) for cue in cues)}
+        names = self._reading.of_form(Form.NAME)
+        return {name.name for name in names if name.mention and name.mention.sentence in wary}
+
+
+def _any_of(reading: Reading, platform: str) -> re.Pattern[str]:
+    words = reading.packs[f"guards.{platform}-words"]
+    choices = "|".join(re.escape(word).replace(r"\*", r"\d\w*") for word in words)
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE | re.ASCII)
