@@ -89,7 +89,7 @@ def _recommended(tree: Tree, sources: Sources, platform: str) -> Reach | None:
     if not sources.places or not all(has_guards(tree, place.file) for place in sources.places):
         return None
     guards = [(place, barrier(tree, place, platform)) for place in sources.places]
-    unguarded = [(place, guard) for place, guard in guards if guard is None]
+    unguarded = [pair for pair in guards if pair[1] is None]
     return Reach(tree, platform, sources.verb, True, bool(unguarded), unguarded or guards)
 
 
