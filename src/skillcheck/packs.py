@@ -28,11 +28,12 @@ SCHEMA = {
     "generated": ("patterns", "marks", "renames", "inputs"),
     "agents": (
         *("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
-        *("plugin-marks", "plugin-files"),
+        *("plugin-marks", "plugin-files", "importers", "not-imported"),
     ),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "markers"),
     "wording": (
+        *("roughly", "counts-lines", "commits", "pins", "dependencies"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(
             "conditional",

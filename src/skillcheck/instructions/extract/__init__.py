@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from skillcheck.instructions.extract import diagrams, fences, links, phrases, python, shell, spans
+from skillcheck.instructions.extract import (
+    citations,
+    diagrams,
+    fences,
+    links,
+    phrases,
+    python,
+    shell,
+    spans,
+)
 from skillcheck.instructions.markdown import read_document
 from skillcheck.instructions.reading import Reading
 from skillcheck.packs import Packs
 
 # Those with a parser come first; `spans` and `fences` take whatever is left.
-_EXTRACTORS = (shell, python, diagrams, links, phrases, spans, fences)
+_EXTRACTORS = (shell, python, diagrams, links, citations, phrases, spans, fences)
 
 
 def read_references(path: str, text: str, packs: Packs) -> Reading:

@@ -11,6 +11,7 @@ from skillcheck.instructions.references import Form, Role, Token
 from skillcheck.instructions.shapes import has_file_type
 
 _SCHEME = re.compile(r"[A-Za-z][\w+-]*:(?!\d)|//|www\.")
+_SPACED_IMPORT = re.compile(r"(?:[^\s\\]+\\ )+\S*\w")
 
 
 def extract(reading: Reading) -> None:
@@ -43,13 +44,19 @@ def _path_in_label(reading: Reading, link: Link) -> Token | None:
 
 
 def _read_import(reading: Reading, mention: Mention) -> None:
-    """`@docs/style.md` is an import; `@example.org`, `@team/name` and `@property` are not."""
-    target = Token(mention.text[1:], mention.start + 1)
+    """`@docs/style.md` is an import. `@team/name` and `@property` are pieces: they may be none."""
+    written = Token(mention.text[1:], mention.start + 1)
+    if found := _SPACED_IMPORT.match(reading.document.plain, written.start, written.start + 300):
+        written = Token(found[0], written.start)
+        rest = (m for m in mention.sentence.mentions if written.start < m.start < written.end)
+        reading.parsed.update(rest)
+    target = Token(written.text.replace("\\ ", " "), written.start)
     path = target.text.partition("#")[0]
     is_file = has_file_type(path, reading.packs) or path.startswith(("./", "../"))
     if is_file or not (mention.before or mention.after):
         reading.parsed.add(mention)
-        reading.add(Form.LINK, mention, target, role=Role.IMPORT, is_piece=not is_file)
+    if path:
+        reading.add(Form.LINK, mention, target, written, role=Role.IMPORT, is_piece=not is_file)
 
 
 def _read_scopes(reading: Reading) -> None:
