@@ -31,9 +31,10 @@ SCHEMA = {
         *("plugin-marks", "plugin-files", "importers", "not-imported"),
     ),
     "files": ("code", "data", "prose", "binary", "names"),
-    "python": ("transparent-decorators", "plain-bases", "markers"),
+    "python": ("transparent-decorators", "plain-bases", "plain-class-decorators", "markers"),
     "wording": (
         *("roughly", "counts-lines", "commits", "pins", "dependencies"),
+        *("parameters", "members", "has"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(
             "conditional",

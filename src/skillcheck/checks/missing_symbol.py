@@ -14,8 +14,14 @@ Right, as `--fix` writes it:
     All packing goes through `stow_tiles`.
 """
 
+from collections.abc import Iterator
+
 from skillcheck.instructions.references import Form, Reference
+from skillcheck.resolve.beside import member_beside
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.members import resolve_member
+from skillcheck.verdicts import verdict_of
+from skillcheck.verdicts.members import member_verdict
 from skillcheck.verdicts.names import name_verdicts
 from skillcheck.verdicts.record import Verdict
 
@@ -24,4 +30,13 @@ def name(context: Context, reference: Reference) -> list[Verdict]:
     return name_verdicts(context, reference, "symbol")
 
 
-JUDGES = {Form.NAME: name, Form.WORD: name, Form.FLAG: name}
+def name_or_member(context: Context, reference: Reference) -> Iterator[Verdict]:
+    yield from name(context, reference)
+    result = resolve_member(context, reference)
+    if result and not result.is_import:
+        yield member_verdict(context, reference, result)
+    elif found := member_beside(context, reference):
+        yield verdict_of(found, reference.parts[0])
+
+
+JUDGES = {Form.NAME: name_or_member, Form.WORD: name, Form.FLAG: name}

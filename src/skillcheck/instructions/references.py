@@ -57,12 +57,17 @@ class Role(Enum):
 
 
 class Arguments(NamedTuple):
-    """They are `complete` unless some are left out. In a `signature`, they stand for parameters."""
+    """They are `complete` unless some are left out. In a `signature`, they stand for parameters.
+
+    `is_cut` says that the text marks a gap. A declaration gives the `types` of its parameters.
+    """
 
     positional: tuple[str, ...] = ()
     keywords: tuple[Token, ...] = ()
     complete: bool = False
     signature: bool = False
+    is_cut: bool = False
+    types: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)

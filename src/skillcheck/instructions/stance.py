@@ -55,7 +55,9 @@ class Wording:
         """Its own, or else what the rest of the document makes of the same thing."""
         stance, name = self.own_stance(reference), _key(reference)
         if stance in (Stance.STATED, Stance.EXAMPLE):
-            if reference.form is Form.NAME and name in self._defined:
+            # A prototype tells of a function that is defined somewhere else.
+            is_prototype = reference.arguments is not None and bool(reference.arguments.types)
+            if reference.form is Form.NAME and name in self._defined and not is_prototype:
                 return Stance.LOCAL
             elsewhere = {self.own_stance(other) for other in self._namesakes.get(name, ())[:50]}
             if Stance.DENIED in elsewhere:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from skillcheck.instructions.extract import (
     citations,
+    cpp,
     diagrams,
     fences,
     links,
@@ -17,7 +18,7 @@ from skillcheck.instructions.reading import Reading
 from skillcheck.packs import Packs
 
 # Those with a parser come first; `spans` and `fences` take whatever is left.
-_EXTRACTORS = (shell, python, diagrams, links, citations, phrases, spans, fences)
+_EXTRACTORS = (shell, python, diagrams, links, citations, phrases, spans, fences, cpp)
 
 
 def read_references(path: str, text: str, packs: Packs) -> Reading:

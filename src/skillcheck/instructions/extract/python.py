@@ -82,10 +82,12 @@ def _arguments(code: Parsed, node: Node, start: int) -> Arguments:
     named = [child.named_children[0] for child in given if child.type == "keyword_argument"]
     text = code.text(node)[:2000]
     is_cut = node.has_error or any(mark in text for mark in ("...", "?", "#"))
+    is_cut = is_cut or any("splat" in child.type for child in given)
     return Arguments(
         tuple(code.text(child)[:80] for child in given if child.type != "keyword_argument"),
         tuple(Token(code.text(name), start + name.start_byte) for name in named),
-        complete=not is_cut and not any("splat" in child.type for child in given),
+        complete=not is_cut,
+        is_cut=is_cut,
     )
 
 
@@ -148,7 +150,21 @@ class _Example:
             if is_distinctive(name.text) and (value or node.type.endswith("definition")):
                 assigned = self.token(value) if value and len(names) == 1 else None
                 fields = {"role": Role.DECLARATION, "is_piece": True, "assigned": assigned}
-                self.reading.add(Form.NAME, self.where, name, None, **fields)
+                shown = self._parameters(node) if node.type == "function_definition" else None
+                self.reading.add(Form.NAME, self.where, name, None, arguments=shown, **fields)
+
+    def _parameters(self, function: Node) -> Arguments | None:
+        """A definition that an example shows is read as a call that names each parameter."""
+        listed = function.child_by_field_name("parameters")
+        if listed is None:
+            return None
+        entries = ((entry.named_children or [entry])[0] for entry in listed.named_children)
+        names = (self.token(entry) for entry in entries if entry.type == "identifier")
+        text = self.code.text(listed)
+        if listed.has_error or "*" in text.replace("*,", ""):
+            return None
+        keywords = tuple(name for name in names if name.text not in ("self", "cls"))
+        return Arguments(keywords=keywords, complete="..." not in text and "#" not in text)
 
     def _read_import(self, node: Node) -> None:
         source = node.child_by_field_name("module_name")

@@ -1,0 +1,153 @@
+"""Where a type or a function of some name is declared, found without parsing every file."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable
+from itertools import islice
+
+from skillcheck.codebase.modules import locate, module_at
+from skillcheck.codebase.providers import provider_of
+from skillcheck.codebase.reads import remembered
+from skillcheck.codebase.source import Definition, Occurrence
+from skillcheck.codebase.tree import Tree
+
+_LANGUAGES = {"tsx": "typescript"} | {n: n for n in ("python", "cpp", "rust", "go", "typescript")}
+_TYPE_WORDS = frozenset(
+    (b"class", b"struct", b"union", b"enum", b"interface", b"trait", b"type", b"using")
+) | {b"namespace", b"mod"}
+_FUNCTION_WORDS = (b"def ", b"class ", b"fn ", b"func ", b") ", b"function ")
+# Past these, a name is too common to stand for one thing.
+_MOST_DECLARING_FILES = 24
+_MOST_FILES_WITH_FUNCTION = 150
+_USES_IN_A_FILE = 200
+_IMPORTERS_SAMPLED = 150
+
+
+def language_of(path: str) -> str:
+    """Empty for a file that is in none of the languages whose definitions are read."""
+    return _LANGUAGES.get(provider_of(posixpath.basename(path)) or "", "")
+
+
+@remembered
+def types_named(tree: Tree, name: str) -> list[Definition]:
+    """Classes and enums, what extends them, and whatever else a qualifier could mean."""
+    found = _declared(tree, name, _may_declare_type)
+    return [
+        d
+        for d in found
+        if d.fact.kind in ("class", "enum", "namespace")
+        or (d.fact.kind == "variable" and d.owner.kind == "file")
+        if "declaration" not in d.fact.traits
+    ]
+
+
+@remembered
+def functions_named(tree: Tree, name: str) -> list[Definition]:
+    """Python's classes count too, since they are called."""
+    if len(tree.paths_with(name)) > _MOST_FILES_WITH_FUNCTION:
+        return []
+    return [
+        d
+        for d in _declared(tree, name, _may_declare_function)
+        if d.fact.kind in ("function", "macro")
+        or (d.fact.kind == "class" and language_of(d.file.path) == "python")
+    ]
+
+
+def _declared(tree: Tree, name: str, is_likely: Callable[[Occurrence], bool]) -> list[Definition]:
+    sources = (tree.file(path) for path in tree.paths_with(name) if language_of(path))
+    likely = (
+        file
+        for file in sources
+        if any(
+            is_likely(use) and not file.is_comment(use.offset)
+            for use in islice(file.mentions(name), _USES_IN_A_FILE)
+        )
+    )
+    files = list(islice(likely, _MOST_DECLARING_FILES + 1))
+    return [
+        Definition(file, fact, owner)
+        for file in (files if len(files) <= _MOST_DECLARING_FILES else ())
+        for fact, owner in file.outline.walk()
+        if fact.name == name
+    ]
+
+
+def _may_declare_type(use: Occurrence) -> bool:
+    before, after = use.rest_of_line
+    # An export macro may stand between the keyword and the name.
+    words = [word for word in before.split() if not word.isupper()]
+    if not words:
+        return b"Enum(" in after or b"Flag(" in after or after.split()[:1] == [b"struct"]
+    if words[0] in (b"}", b"typedef"):
+        return after.startswith(b";")
+    if words[0] == b"func":  # the receiver of a method
+        return before.startswith(b"func (") and b")" not in before
+    if words[0].startswith(b"impl") and use.file.path.endswith(".rs"):
+        return True
+    is_object = words[-1] == b"const" and language_of(use.file.path) == "typescript"
+    is_forward = after.startswith(b";") and not use.file.path.endswith(".rs")
+    return is_object or (words[-1] in _TYPE_WORDS and not is_forward and before[-1:].isspace())
+
+
+def _may_declare_function(use: Occurrence) -> bool:
+    before, after = use.rest_of_line
+    language, words = language_of(use.file.path), before.split()
+    if before.endswith(_FUNCTION_WORDS) or language not in ("cpp", "typescript"):
+        return before.endswith(_FUNCTION_WORDS) and (language != "python" or b")" not in before)
+    if not after.lstrip().startswith((b"(", b"<", b"= (", b"= async")):
+        return False
+    if not words:  # Its type may be on the line above.
+        return not use.before.rstrip().endswith((b";", b"(", b",", b"=")) or language != "cpp"
+    is_after_type = words[-1][-1:].isalnum() or words[-1].endswith((b"*", b"&", b">", b"_"))
+    return is_after_type and not words[-1].endswith((b"return", b"->", b"await", b"&&"))
+
+
+@remembered
+def is_borrowed(tree: Tree, name: str) -> bool:
+    """Whether some Python here takes a namesake from another project."""
+    paths = (path for path in tree.paths_with(name, "import") if path.endswith(".py"))
+    for file in map(tree.file, islice(paths, _IMPORTERS_SAMPLED)):
+        for use in islice(file.uses(name), 3):
+            opening = file.data.rfind(b"from ", max(0, use.offset - 1000), use.offset)
+            statement = file.data[opening : use.offset] if opening >= 0 else b""
+            words = statement.split()
+            is_open = b"\n" not in statement or (b"import (" in statement and b")" not in statement)
+            if words[2:3] == [b"import"] and is_open and not words[1].startswith(b"."):
+                top = words[1].decode(errors="replace").partition(".")[0]
+                if locate(tree, top, file.path) is None:
+                    return True
+    return False
+
+
+@remembered
+def customary_import(tree: Tree, alias: str) -> tuple[str, int] | None:
+    """The module that the code mostly imports under a short name, and how often it was seen to."""
+    targets: Counter[str] = Counter()
+    paths = (path for path in tree.paths_with(alias, "import as") if path.endswith(".py"))
+    for file in map(tree.file, islice(paths, _IMPORTERS_SAMPLED)):
+        for use in islice(file.mentions(alias), 5):
+            match use.rest_of_line[0].decode(errors="replace").split():
+                case ["import", module, "as"]:
+                    targets[module] += 1
+                # `from a import b as b` exports b again; it is no short name for it.
+                case ["from", package, "import", module, "as"] if module != alias:
+                    targets[f"{package}.{module}"] += 1
+        if targets.total() >= 12:
+            break
+    for dotted, count in targets.most_common(1):
+        if count * 3 >= targets.total() * 2 and (path := _installed(tree, dotted)):
+            return path, count
+    return None
+
+
+def _installed(tree: Tree, dotted: str) -> str | None:
+    """A build may link a package from elsewhere in the tree into one of our own."""
+    if dotted.startswith(".") or locate(tree, dotted.partition(".")[0], "") is None:
+        return None
+    if path := locate(tree, dotted, ""):
+        return path
+    namesakes = tree.paths.ending_in(f"{dotted.rpartition('.')[2]}/__init__.py")
+    return module_at(tree, posixpath.dirname(namesakes[0])) if len(namesakes) == 1 else None
