@@ -34,7 +34,7 @@ SCHEMA = {
     "python": ("transparent-decorators", "plain-bases", "plain-class-decorators", "markers"),
     "wording": (
         *("roughly", "counts-lines", "commits", "pins", "dependencies"),
-        *("parameters", "members", "has"),
+        *("parameters", "members", "has", "refused"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(
             "conditional",

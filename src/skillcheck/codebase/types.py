@@ -81,11 +81,17 @@ def bases_of(tree: Tree, part: Member) -> list[Member | None]:
         if language == "go":
             folder = posixpath.dirname(path)
             ours = [p for p in ours if not qualifiers and posixpath.dirname(p.path) == folder]
-        elif not all(tree.file(p.path).has(word) for p in ours[:1] for word in qualifiers):
-            ours = []
+        elif language != "rust":
+            ours = [
+                p for p in ours if _scopes_of(tree, p.path).issuperset(filter(None, qualifiers))
+            ]
         # A trait from elsewhere is why a Rust type's methods are never taken to be all listed.
         found += [base for base in ours if base != part] or [None] * (language != "rust")
     return found
+
+
+def _scopes_of(tree: Tree, path: str) -> set[str]:
+    return {owner.name for _, owner in tree.file(path).outline.walk()}
 
 
 def _python_base(tree: Tree, part: Member, written: str) -> list[Member | None]:

@@ -132,6 +132,7 @@ class Wording:
             cues["unwanted"].ends(before, 1)
             or cues["past"].is_in(f"{before} {after[:30]}")
             or cues["gone"].ends(before, 2)
+            or (reference.arguments is not None and cues["refused"].starts(after, 1))
             or (is_pair and after.startswith(tuple(f"{arrow} §" for arrow in _ARROWS)))
         ):
             return Stance.PAST

@@ -169,7 +169,7 @@ def parameter_beside(context: Context, reference: Reference) -> Result:
     for owner, callee, scope in functions:
         share = _share(scope, peers)
         is_bound = _is_bound_to(context, reference, owner, "parameters")
-        if is_bound or (is_announced and share and share * 2 > len(peers)):
+        if is_bound or (is_announced and share and (holder or share * 2 > len(peers))):
             chosen = callee if is_bound or holder is None else holder
             found = resolve_parameter(context, reference, reference.parts[0], chosen)
             is_sure = callee.is_sure or share > 1 or isinstance(found, Found) or _is_drift(found)

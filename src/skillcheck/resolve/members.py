@@ -39,12 +39,12 @@ class Doubt(Enum):
 
 
 class MemberResult(NamedTuple):
-    """The name at `index` of the chain decided it. `owner` is where that was looked for."""
+    """The name at this `position` of the chain decided it. `owner` is where that was looked for."""
 
     resolution: Found | Gone | NotIn | Unknown
     tree: Tree
     chain: Chain
-    index: int
+    position: int
     owner: Member
 
     @property
@@ -106,6 +106,8 @@ def _missed(
     is_sure = chain.tie is not Tie.RARE_ALIAS or _is_met(context, reference, tree, chain)
     if not is_sure or _is_loose(reference, tree, chain, index):
         return Unknown(Doubt.LOOSE)
+    if _is_mapped(reference):
+        return Unknown(Reason.TELLS_OF_CHANGE)
     is_inner = index + 1 < len(chain.names) and submodule(tree, owner[0].path, name.text)
     return None if is_inner else found
 
@@ -119,6 +121,15 @@ def _is_loose(reference: Reference, tree: Tree, chain: Chain, index: int) -> boo
     is_bare = reference.mention.is_bare if reference.mention else not is_called
     is_ending = index == 1 and len(name) < 4 and name.isalpha() and not is_called
     return is_bare or is_ending or iskeyword(name) or _is_spelt(tree, owner, name)
+
+
+def _is_mapped(reference: Reference) -> bool:
+    """A row of nothing but two names from one package gives the old one and the new."""
+    cells, head = reference.block.sentences, f"{reference.parts[0].text}."
+    if not reference.block.table or [cell.words for cell in cells] != ["§", "§"]:
+        return False
+    old, new = reference.block.mentions
+    return old is reference.mention and new.text.startswith(head)
 
 
 def _is_spelt(tree: Tree, owner: str, name: str) -> bool:

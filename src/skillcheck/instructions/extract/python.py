@@ -176,7 +176,7 @@ class _Example:
             parts = (*module, *tokens(IDENTIFIER, *name))
             alias = self.code.field(entry, "alias")
             bound = parts if source or alias else parts[:1]
-            if parts:
+            if parts and not self.reading.document.plain.startswith(("{", "<"), name.end):
                 self.reading.imports[alias or bound[-1].text] = ".".join(p.text for p in bound)
                 self.reading.add(Form.NAME, self.where, parts, name, role=Role.IMPORT)
 
