@@ -99,7 +99,9 @@ def test_a_change_to_the_settings_can_bring_findings(repo):
 
 
 def test_a_second_script_that_loses_an_option_is_news(repo):
-    script = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--%s')\np.parse_args()\n"
+    script = (
+        "import argparse\np = argparse.ArgumentParser()\np.add_argument('--%s')\np.parse_args()\n"
+    )
     text = "```bash\npython rinse.py --gentle\npython weigh.py --gentle\n```\n"
     repo.commit({"CLAUDE.md": text, "rinse.py": script % "hot", "weigh.py": script % "gentle"})
     assert subjects(since="HEAD") == []

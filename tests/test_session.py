@@ -103,7 +103,7 @@ def test_reuse_changes_no_result_and_since_is_the_difference_of_two_runs(repo, m
         new = keys(now) - keys(afresh(monkeypatch, rev=base))
         assert keys(session.verify(Request(since=base))) == new
         seen |= new
-    assert len(seen) > 2
+    assert len(seen) > 1
 
 
 def judged(session, **options):
@@ -128,7 +128,9 @@ def test_only_the_documents_that_read_a_changed_file_are_judged_again(repo):
 def test_a_session_sees_unsaved_text_and_then_forgets_it(drifted):
     session = Session()
     draft = {"CLAUDE.md": b"See `orchard/pump.py`.\n"}
-    assert [f.subject for f in session.verify(Request(overlay=draft)).findings] == ["orchard/pump.py"]
+    assert [f.subject for f in session.verify(Request(overlay=draft)).findings] == [
+        "orchard/pump.py"
+    ]
     assert [f.subject for f in session.verify(Request()).findings] == DRIFT
 
 

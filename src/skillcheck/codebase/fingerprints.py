@@ -50,7 +50,7 @@ def tokens_of(file: SourceFile, first: int, last: int) -> list[bytes]:
 def _split(path: str, code: bytes) -> Iterator[bytes]:
     """A string is one token, since the spaces inside it count."""
     code, at = code.replace(b"\r\n", b"\n"), 0
-    for start, end, _ in lexer_of(path).spans(code):
+    for start, end, _ in lexer_of(path).spans(code, 0):
         # The string's first byte shows that its line is not blank.
         yield from _TOKEN.findall(code[at:start].replace(b"'", b'"') + b'"')
         yield b'"' + code[start:end].strip(b"'\"").replace(b"\\'", b"'").replace(b'\\"', b'"')

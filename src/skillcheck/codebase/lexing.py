@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Literal, NamedTuple
 
 Region = Literal["code", "string", "comment"]
@@ -28,49 +27,55 @@ _TO_SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
 
 class Lexer(NamedTuple):
-    """`is_plain` is a quick look at an offset that mostly spares lexing: False means "look closer".
+    """`spans` starts at an offset outside any string or comment. `restart` finds one that is near.
 
     `may_define` tells from the rest of a name's line whether it is worth parsing the file.
     """
 
-    spans: Callable[[bytes], Iterator[Span]]
-    is_plain: Callable[[bytes, int], bool]
+    spans: Callable[[bytes, int], Iterator[Span]]
+    restart: Callable[[bytes, int], int]
     may_define: Callable[[bytes, bytes], bool]
 
 
-def _marked(pattern: re.Pattern[bytes], mark: bytes) -> Callable[[bytes], Iterator[Span]]:
-    def spans(source: bytes) -> Iterator[Span]:
-        for found in pattern.finditer(source):
+def _marked(pattern: re.Pattern[bytes], mark: bytes) -> Callable[[bytes, int], Iterator[Span]]:
+    def spans(source: bytes, offset: int) -> Iterator[Span]:
+        for found in pattern.finditer(source, offset):
             start, end = found.span()
             yield start, end, "comment" if source[start] == mark[0] else "string"
 
     return spans
 
 
-def _python_spans(source: bytes) -> Iterator[Span]:
+def _python_spans(source: bytes, offset: int) -> Iterator[Span]:
     """A docstring counts as a comment."""
-    for start, end, region in _marked(_PYTHON, b"#")(source):
+    for found in _PYTHON.finditer(source, offset):
+        start, end = found.span()
+        is_comment = source[start] == ord("#")
         if source.startswith((b'"""', b"'''"), start):
             earlier, _, indent = source[max(0, start - 200) : start].rpartition(b"\n")
             is_argument = earlier.rstrip().endswith((b"(", b",", b"[", b"\\", b"+"))
-            if not is_argument and indent.strip() in (b"", b"r"):
-                region = "comment"
-        yield start, end, region
+            is_comment = not is_argument and indent.strip() in (b"", b"r")
+        yield start, end, "comment" if is_comment else "string"
 
 
-def _line_lacks(source: bytes, offset: int, marks: bytes) -> bool:
-    line = source[source.rfind(b"\n", 0, offset) + 1 : offset]
-    return len(line.translate(None, marks)) == len(line)
+def _line_start(source: bytes, offset: int) -> int:
+    return source.rfind(b"\n", 0, offset) + 1
 
 
-def _is_plain_c(source: bytes, offset: int) -> bool:
-    is_closed = source.rfind(b"/*", 0, offset) <= source.rfind(b"*/", 0, offset)
-    return is_closed and _line_lacks(source, offset, b"/\"'`")
+def _restart_c(source: bytes, offset: int) -> int:
+    start = _line_start(source, offset)
+    opening = source.rfind(b"/*", 0, start)
+    is_inside = opening >= 0 and source.find(b"*/", opening, start) < 0
+    return _line_start(source, opening) if is_inside else start
 
 
-def _is_plain_python(source: bytes, offset: int) -> bool:
-    is_closed = source.count(b'"""', 0, offset) % 2 == 0 and source.find(b"'''", 0, offset) < 0
-    return is_closed and _line_lacks(source, offset, b"#\"'")
+def _restart_python(source: bytes, offset: int) -> int:
+    start = _line_start(source, offset)
+    if source.find(b"'''", 0, start) >= 0:
+        return 0
+    while source.count(b'"""', 0, start) % 2:
+        start = _line_start(source, source.rfind(b'"""', 0, start))
+    return start
 
 
 def _may_define_c(before: bytes, after: bytes) -> bool:
@@ -88,20 +93,20 @@ def _may_define_python(before: bytes, after: bytes) -> bool:
     return (is_first and is_bound) or lead.endswith((b"def", b"class"))
 
 
-_PLAIN_TEXT = Lexer(lambda _: iter(()), lambda *_: True, lambda *_: True)
-_HASH_COMMENTS = Lexer(_marked(_HASH, b"#"), partial(_line_lacks, marks=b"#"), lambda *_: True)
+_PLAIN_TEXT = Lexer(lambda *_: iter(()), _line_start, lambda *_: True)
+_HASH_COMMENTS = Lexer(_marked(_HASH, b"#"), _line_start, lambda *_: True)
 _LEXERS = {
     ending: lexer
     for endings, lexer in (
-        ("py pyi pyx", Lexer(_python_spans, _is_plain_python, _may_define_python)),
+        ("py pyi pyx", Lexer(_python_spans, _restart_python, _may_define_python)),
         (
             "c cc cpp cxx h hh hpp hxx inc inl ipp cu cuh hip cl jinja"
             " rs go java kt scala swift cs proto td mlir",
-            Lexer(_marked(_C, b"/"), _is_plain_c, _may_define_c),
+            Lexer(_marked(_C, b"/"), _restart_c, _may_define_c),
         ),
         (
             "js jsx mjs cjs ts tsx mts cts jsonc",
-            Lexer(_marked(_JAVASCRIPT, b"/"), _is_plain_c, _may_define_c),
+            Lexer(_marked(_JAVASCRIPT, b"/"), _restart_c, _may_define_c),
         ),
         (
             "sh bash zsh rb pl cmake mk bzl yaml yml toml cfg ini"

@@ -6,7 +6,7 @@ import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import sha1
 from typing import NamedTuple
@@ -22,7 +22,8 @@ from skillcheck.repository.store import Store
 _WORD_BYTE = frozenset(WORD_BYTES)
 _HYPHENATED_BYTE = _WORD_BYTE | {ord("-")}
 _LINE_WINDOW = 160
-_QUICK_LOOKS = 40
+_LEXED_BYTES = 8000
+_OPENINGS = frozenset(b"\"'`/#")
 _QUOTES = (b'"', b"'")
 _ENV_CALL = re.compile(rb"(?i)env\w*(?:\.get|\.pop|::var\w*)?\s*[(\[]\s*[\"']$|env\.$|ENV\{$")
 _ENV_TEST = re.compile(rb"[\"']\s+(?:not )?in (?:os\.)?environ")
@@ -37,9 +38,6 @@ class SourceFile:
         self.unparsed: str | None = None
         self._store = store
         self._lexer = lexer_of(path)
-        self._questions = 0
-        self._spans: list[Span] = []
-        self._unread_spans = self._lexer.spans(data)
 
     @property
     def name(self) -> str:
@@ -73,7 +71,7 @@ class SourceFile:
     @cached_property
     def code(self) -> bytes:
         """The file with its comments and docstrings blanked."""
-        return blanked(self.data, (s for s in self._lexer.spans(self.data) if s[2] == "comment"))
+        return blanked(self.data, (s for s in self._lexer.spans(self.data, 0) if s[2] == "comment"))
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -92,17 +90,21 @@ class SourceFile:
         return self.data.count(b"\n", 0, offset) + 1
 
     def region(self, offset: int) -> Region:
-        # The file is lexed only as far as the questions reach, and only if there are many.
-        if not self._spans or self._spans[-1][1] <= offset:
-            self._questions += 1
-            if self._questions < _QUICK_LOOKS and self._lexer.is_plain(self.data, offset):
-                return "code"
-            for span in self._unread_spans:
-                self._spans.append(span)
-                if span[1] > offset:
-                    break
-        index = bisect_right(self._spans, (offset + 1,)) - 1
-        return self._spans[index][2] if index >= 0 and offset < self._spans[index][1] else "code"
+        """Only the text just before the offset is lexed, where that is enough."""
+        start = self._lexer.restart(self.data, offset)
+        if offset - start > _LEXED_BYTES:
+            index = bisect_right(self._spans, (offset + 1,))
+            spans: Iterable[Span] = self._spans[max(0, index - 1) : index]
+        elif _OPENINGS.isdisjoint(self.data[start:offset]):
+            return "code"
+        else:
+            spans = self._lexer.spans(self.data, start)
+        first, _, region = next((s for s in spans if s[1] > offset), (offset + 1, 0, "code"))
+        return region if first <= offset else "code"
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return list(self._lexer.spans(self.data, 0))
 
     def is_comment(self, offset: int) -> bool:
         return self.region(offset) == "comment"

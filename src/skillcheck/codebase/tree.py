@@ -16,6 +16,7 @@ from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
 _KEPT_BYTES = 64 << 20
+_DATA_FILES = 10
 _KEPT_DRAFTS = 100
 # A baseline or a saved report quotes false names, and must not vouch for them.
 _OWN_OUTPUT = (
@@ -211,8 +212,14 @@ class Tree:
         return next(self.uses(token), None) is not None
 
     def definitions(self, name: str) -> Iterator[Definition]:
-        """Each file is parsed as the iteration reaches it, so stop early where you can."""
-        return (found for file in self.files_with(name) for found in file.definitions(name))
+        """Each file is parsed as the iteration reaches it, so stop early where you can.
+
+        A key of very many data files belongs to their format, so only the first are read.
+        """
+        paths = self.paths_with(name)
+        data = [path for path in paths if not self.is_code(path)]
+        files = map(self.file, [*filter(self.is_code, paths), *data[:_DATA_FILES]])
+        return (found for file in files for found in file.definitions(name))
 
     def environment_reads(self, name: str) -> Iterator[Occurrence]:
         return (use for use in self.uses(name) if use.reads_environment())

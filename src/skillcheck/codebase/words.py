@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -12,6 +11,7 @@ WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
 # For fewer words than this, a search for each is quicker than one pass for all.
 _WORTH_A_PASS = 40
+_WORDS_AT_ONCE = 1_000_000
 
 
 def words_in(data: bytes) -> list[bytes]:
@@ -44,6 +44,7 @@ class WordIndex:
         self._starts = [0, *accumulate(map(len, vocabularies))]
         self._numbers = {path: number for number, path in enumerate(paths)}
         self._holders: dict[bytes, list[int]] = {}
+        self._distinct: bytes | None = None
 
     def _vocabulary(self, number: int) -> bytes:
         return self._text[self._starts[number] : self._starts[number + 1]]
@@ -54,23 +55,32 @@ class WordIndex:
     def expect(self, words: Collection[bytes]) -> None:
         """Answers in one pass for words that are about to be asked for."""
         wanted = set(words) - self._holders.keys()
-        if len(wanted) < _WORTH_A_PASS:
-            return
-        holders: dict[bytes, list[int]] = {word: [] for word in wanted}
-        for number in range(len(self._paths)):
-            for word in wanted.intersection(self._vocabulary(number).split()):
-                holders[word].append(number)
-        self._holders |= holders
+        if len(wanted) >= _WORTH_A_PASS:
+            self._pass(wanted)
 
-    def _offsets(self, piece: bytes) -> Iterator[int]:
-        at = self._text.find(piece)
-        while at >= 0:
-            yield at
-            at = self._text.find(piece, at + 1)
+    def _pass(self, wanted: set[bytes]) -> bytes:
+        """Also gives each word once; for a large tree, once in each stretch, to bound memory."""
+        holders: dict[bytes, list[int]] = {word: [] for word in wanted}
+        stretches: list[bytes] = []
+        recent: set[bytes] = set()
+        for number in range(len(self._paths)):
+            words = self._vocabulary(number).split()
+            for word in wanted.intersection(words):
+                holders[word].append(number)
+            if self._distinct is None:
+                recent.update(words)
+            if len(recent) > _WORDS_AT_ONCE:
+                stretches.append(packed(recent))
+                recent.clear()
+        self._holders |= holders
+        self._distinct = self._distinct or b"".join([*stretches, packed(recent)])
+        return self._distinct
 
     def _holders_of(self, word: bytes) -> list[int]:
         if word not in self._holders:
-            found = self._offsets(packed([word]))
+            line = packed([word])
+            is_absent = self._distinct is not None and line not in self._distinct
+            found = () if is_absent else _offsets(self._text, line)
             self._holders[word] = [bisect_right(self._starts, at) - 1 for at in found]
         return self._holders[word]
 
@@ -84,10 +94,18 @@ class WordIndex:
         return [self._paths[number] for number in rarest]
 
     def starting_with(self, prefix: str) -> list[str]:
-        found = re.findall(rb"\n(%s\w*)" % re.escape(prefix.encode()), self._text)
-        return sorted(word.decode() for word in set(found))
+        text = self._distinct or self._pass(set())
+        starts = (at + 1 for at in _offsets(text, b"\n%s" % prefix.encode()) if at + 1 < len(text))
+        return sorted({text[at : text.find(b"\n", at)].decode() for at in starts} - {""})
 
     def ending_with(self, suffix: str) -> list[str]:
-        ending, text = b"%s\n" % suffix.encode(), self._text
-        stems = {text[text.rfind(b"\n", 0, at) + 1 : at] for at in self._offsets(ending)}
-        return sorted(stem.decode() + suffix for stem in stems)
+        text, size = self._distinct or self._pass(set()), len(suffix.encode())
+        ends = (at + size for at in _offsets(text, b"%s\n" % suffix.encode()))
+        return sorted({text[text.rfind(b"\n", 0, at) + 1 : at].decode() for at in ends} - {""})
+
+
+def _offsets(text: bytes, piece: bytes) -> Iterator[int]:
+    at = text.find(piece)
+    while at >= 0:
+        yield at
+        at = text.find(piece, at + 1)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from hashlib import sha1
 
-from skillcheck.codebase.reads import FILE, UNSTEADY, Memory
+from skillcheck.codebase.reads import Memory
 from skillcheck.codebase.tree import Shelf, Tree
 from skillcheck.codebase.words import words_of_text
 from skillcheck.engine.documents import Documents
-from skillcheck.engine.ledger import Judgement, Ledger, Ledgers, state_of
+from skillcheck.engine.judgement import Judgement
+from skillcheck.engine.ledger import Ledger, Ledgers
 from skillcheck.engine.request import Request
+from skillcheck.engine.touched import state_of
 from skillcheck.engine.workspace import Workspace
 from skillcheck.instructions.library import Library
 from skillcheck.resolve.context import Context
@@ -63,29 +65,28 @@ class Examination:
         )
         return sha1(json.dumps(facts).encode(), usedforsecurity=False).hexdigest()
 
-    def judge(self, ledgers: Ledgers, paths: Iterable[str]) -> None:
+    def judge(self, ledgers: Ledgers, paths: Collection[str]) -> None:
         """Takes from the latest ledger what still stands, and judges the rest."""
         context, sources = self.context, self.documents.sources
         earlier = ledgers.latest(self._key, self.workspace.home.store)
-        standing = earlier.standing(self.trees) if earlier else {}
-        self.judgements = {path: standing[path] for path in paths if path in standing}
-        pending = [path for path in paths if path not in standing]
+        reusable = earlier.reusable(self.trees) if earlier else {}
+        known = {path: reusable[path] for path in paths if path in reusable}
+        self.judgements = {path: judgement for path, (judgement, _) in known.items()}
+        pending = [path for path in paths if path not in known or known[path].stale]
         if not pending:
             return
         from skillcheck.engine.policy import judge_document
 
-        context.home.vocabularies(pending)  # so that the next run can tell what an edit changed
-        expected = {word for path in pending for word in words_of_text(sources[path].text)}
+        new = [path for path in pending if path not in known]
+        context.home.vocabularies(new)  # so that the next run can tell what an edit changed
+        expected = {word for path in new for word in words_of_text(sources[path].text)}
         for tree in self.trees:
             tree.expected = expected
         for number, path in enumerate(pending, 1):
             self.request.progress(f"{number}/{len(pending)} {path}")
-            judgement, reads = context.memory.recording(
-                judge_document, context, path, self.workspace.rules
+            self.judgements[path] = judge_document(
+                context, path, self.workspace.rules, known.get(path)
             )
-            recorded = UNSTEADY if UNSTEADY in reads else "\0".join({FILE + path, *reads})
-            self.judgements[path] = judgement._replace(reads=recorded)
 
     def ledger(self) -> Ledger:
-        steady = {path: j for path, j in self.judgements.items() if j.reads != UNSTEADY}
-        return Ledger(self._key, list(map(state_of, self.trees)), steady)
+        return Ledger(self._key, list(map(state_of, self.trees)), self.judgements)

@@ -12,9 +12,11 @@ from collections.abc import Collection, Iterator
 from skillcheck.checks import RULES, judges_of
 from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
-from skillcheck.engine.ledger import Judgement, Span
+from skillcheck.engine.judgement import Judgement, Reads, Span
+from skillcheck.engine.ledger import Earlier
 from skillcheck.errors import GitError, Unreadable
-from skillcheck.instructions.document import Document
+from skillcheck.instructions.document import Block, Document
+from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.stance import Stance
 from skillcheck.model import Edit
@@ -25,17 +27,20 @@ from skillcheck.resolve.results import Proof, Reason
 from skillcheck.verdicts import refuted, seen, unknown
 from skillcheck.verdicts.record import Verdict
 
+# The number under which a verdict on the document as a whole is kept.
+_WHOLE = -1
 
-def judge_document(context: Context, path: str, rules: Collection[str]) -> Judgement:
+
+def judge_document(
+    context: Context, path: str, rules: Collection[str], earlier: Earlier | None
+) -> Judgement:
     try:
         reading = context.library.reading(path)
     except Unreadable as error:
-        return Judgement([], [], (0, "file", str(error)))
+        return Judgement([], [], [], (0, "file", str(error)))
     document = reading.document
-    judged = [(r, verdict) for r in reading.references for verdict in _judge(context, r, rules)]
-    verdicts = _with_other_mentions(context, judged)
-    if "foreign-file" in rules and survey(context, document).is_foreign:
-        verdicts.append(_foreign_file(context, document))
+    checked, reads = _check_blocks(context, reading, rules, earlier)
+    verdicts = _with_other_mentions(context, [(reading.references[n], v) for n, v in checked])
     ignores = Ignores(document)
     verdicts = [ignores.apply(verdict, others) for verdict, others in _without_overlaps(verdicts)]
     if "unused-ignore" in rules:
@@ -45,7 +50,37 @@ def judge_document(context: Context, path: str, rules: Collection[str]) -> Judge
         verdicts += ignores.unused(rules, is_complete=is_complete)
     verdicts.sort(key=lambda verdict: (verdict.subject.start, verdict.subject.end, verdict.rule))
     unread = next(((block.start, "example", why) for block, why in reading.skipped), None)
-    return Judgement(verdicts, list(_passages(document)), unread)
+    return Judgement(verdicts, checked, list(_passages(document)), unread, reads)
+
+
+def _check_blocks(
+    context: Context, reading: Reading, rules: Collection[str], earlier: Earlier | None
+) -> tuple[list[tuple[int, Verdict]], Reads]:
+    """Runs the checks on each block that is new or stale, and notes what it reads."""
+    numbers: dict[Block | None, list[int]] = defaultdict(list, {None: [_WHOLE]})
+    for number, reference in enumerate(reading.references):
+        numbers[reference.block].append(number)
+
+    def check(group: list[int]) -> list[tuple[int, Verdict]]:
+        if group != [_WHOLE]:
+            return [(n, v) for n in group for v in _judge(context, reading.references[n], rules)]
+        is_foreign = "foreign-file" in rules and survey(context, reading.document).is_foreign
+        return [(_WHOLE, _foreign_file(context, reading.document))] if is_foreign else []
+
+    stale = earlier.stale if earlier else -1
+    groups = {bit: group for bit, group in enumerate(numbers.values()) if stale >> bit & 1}
+    redone = {number for group in groups.values() for number in group}
+    checked = (
+        [entry for entry in earlier.judgement.checked if entry[0] not in redone] if earlier else []
+    )
+    kept = earlier.judgement.reads.by_name().items() if earlier else ()
+    masks = defaultdict(int, {read: mask & ~stale for read, mask in kept if mask & ~stale})
+    for bit, group in groups.items():
+        verdicts, reads = context.memory.recording(check, group)
+        checked += verdicts
+        for read in reads:
+            masks[read] |= 1 << bit
+    return sorted(checked, key=lambda entry: entry[0]), Reads.of(masks)
 
 
 def _passages(document: Document) -> Iterator[Span]:

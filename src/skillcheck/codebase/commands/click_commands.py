@@ -41,7 +41,7 @@ def click_parser(tree: Tree, file: SourceFile, function: Node, depth: int = 0) -
             _add_parameter(parser, call)
     if maker.name == "group" and depth < limits.SCOPE_NESTING:
         _add_commands(tree, file, maker.code.field(function, "name"), parser, depth)
-    if parser.commands_open and "cls" in maker.keywords or "chain" in maker.keywords or is_lax:
+    if (parser.commands_open and "cls" in maker.keywords) or "chain" in maker.keywords or is_lax:
         for command in parser.family():
             command.doubt(f"{maker.where} changes how click reads the arguments")
     return parser

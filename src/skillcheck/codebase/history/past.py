@@ -12,7 +12,7 @@ from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
 # Recordings and tables change all the time, and the loss of a word from one proves nothing.
-_BULK_DATA = (".csv", ".tsv", ".jsonl", ".lock", ".svg", ".ipynb", ".log")
+_BULK_DATA = (".csv", ".tsv", ".json", ".jsonl", ".lock", ".svg", ".ipynb", ".log")
 
 
 class PastTree(Tree):
