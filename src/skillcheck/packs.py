@@ -55,6 +55,7 @@ SCHEMA = {
             "instructs",
             "stand-ins",
         ),
+        "absolutes",
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
         *("only", "no-effect", "prints", "failures", "generated", "hedges", "inputs"),
     ),

@@ -40,6 +40,7 @@ RULES = (
     "not-generated",
     "conflicting-claims",
     "changed-since-pin",
+    "contradicted",
     "unused-ignore",
     "unreadable-file",
     "foreign-file",

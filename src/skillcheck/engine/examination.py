@@ -16,8 +16,10 @@ from skillcheck.engine.request import Request
 from skillcheck.engine.touched import state_of
 from skillcheck.engine.workspace import Workspace
 from skillcheck.instructions.library import Library
+from skillcheck.model import Answer
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.roots import assigned_paths
+from skillcheck.review.file import Review
 
 
 class Examination:
@@ -26,6 +28,10 @@ class Examination:
     ) -> None:
         self.request, self.workspace, self.documents = request, workspace, documents
         self.judgements: dict[str, Judgement] = {}
+        # The standing answers of reviews, by the file and offset of their passages.
+        self.answers: dict[tuple[str, int], Answer] = {}
+        # The answers whose code has changed, by the id of their passages.
+        self.lapsed: dict[str, Review] = {}
         packs, settings, memory = workspace.packs, workspace.settings, Memory()
         unproving = {*documents.sources, "skillcheck.toml", *settings.packs}
         home = Tree(workspace.home, packs, memory, shelf, unproving)

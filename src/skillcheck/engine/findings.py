@@ -139,6 +139,7 @@ def passages_of(run: Examination) -> Iterator[Passage]:
                 end_line=document.position(end)[0],
                 text=document.text[start:end],
                 headings=headings,
+                answer=run.answers.get((document.path, start)),
                 rests_on=tuple(
                     dict.fromkeys(verdict.anchor for verdict in inside if verdict.anchor)
                 ),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from threading import Lock
 
 from skillcheck.codebase.tree import Shelf
@@ -12,9 +13,11 @@ from skillcheck.engine.examination import Examination
 from skillcheck.engine.excerpts import excerpts
 from skillcheck.engine.findings import claims_of, findings_of, notes_of, passages_of
 from skillcheck.engine.ledger import Ledgers
+from skillcheck.engine.replay import replay
 from skillcheck.engine.request import Request
+from skillcheck.engine.reread import to_reread
 from skillcheck.engine.since import new_findings
-from skillcheck.engine.workspace import open_workspace
+from skillcheck.engine.workspace import Workspace, open_workspace
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.model import Result, summarise
 from skillcheck.plumbing.phrases import plural, short
@@ -41,9 +44,20 @@ class Session:
 
     def verify(self, request: Request) -> Result:
         """Sees the files and HEAD as they are now, with the request's overlay on top."""
+        with self._running() as cleanup:
+            return self._verify(request, cleanup)
+
+    @contextmanager
+    def examining(self, request: Request) -> Iterator[Examination]:
+        """The judged documents, with their trees open until the block ends."""
+        with self._running() as cleanup:
+            yield self._examine(request, open_workspace(request, cleanup))
+
+    @contextmanager
+    def _running(self) -> Iterator[ExitStack]:
         with self._lock, ExitStack() as cleanup:
             try:
-                return self._verify(request, cleanup)
+                yield cleanup
             except Unreadable as error:
                 raise SkillcheckError(
                     f"a file that this run needs cannot be read: {error}"
@@ -54,15 +68,20 @@ class Session:
         with self._lock:
             self._shelf, self._ledgers = Shelf(), Ledgers()
 
-    def _verify(self, request: Request, cleanup: ExitStack) -> Result:
-        workspace = open_workspace(request, cleanup)
-        baseline = open_baseline(request, workspace)
+    def _examine(self, request: Request, workspace: Workspace) -> Examination:
         documents = read_documents(workspace.home, workspace.packs, *choose(workspace))
         examination = Examination(request, workspace, documents, self._shelf)
         examination.judge(self._ledgers, documents.sources)
         # Unsaved text changes with each key, and the next process will not have it.
         self._ledgers.keep(examination.ledger(), None if request.overlay else workspace.home.store)
+        replay(examination)
+        return examination
 
+    def _verify(self, request: Request, cleanup: ExitStack) -> Result:
+        workspace = open_workspace(request, cleanup)
+        baseline = open_baseline(request, workspace)
+        examination = self._examine(request, workspace)
+        documents = examination.documents
         findings = findings_of(examination)
         notes = [*workspace.notes, *notes_of(examination)]
         if workspace.base:
@@ -72,6 +91,7 @@ class Session:
             notes.append(
                 f"reported what is new since {short(workspace.base)}{older * (count > len(findings))}"
             )
+        reread = to_reread(examination, findings)
         if baseline:
             findings = baseline.apply(findings, examination, notes)
         claims, passages = tuple(claims_of(examination)), tuple(passages_of(examination))
@@ -82,6 +102,7 @@ class Session:
             summary=summarise(files, claims, passages),
             notes=tuple(notes) if files else (*workspace.notes, _NO_FILES),
             fail_on=request.fail_on or workspace.settings.fail_on,
+            reread=reread,
             _passages=passages,
             _sources=documents.sources,
             _excerpts=excerpts(claims, workspace.main, workspace.roots) if request.detailed else {},

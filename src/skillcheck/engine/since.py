@@ -11,6 +11,7 @@ from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
 from skillcheck.engine.findings import Key, findings_of, key_of
 from skillcheck.engine.ledger import Ledgers
+from skillcheck.engine.replay import replay
 from skillcheck.engine.workspace import workspace_at
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
 from skillcheck.model import Evidence, Finding
@@ -57,6 +58,8 @@ def _examine_base(now: Examination, base: str, wanted: set[str], ledgers: Ledger
         documents = read_documents(home, workspace.packs, sorted(paths), excluded)
     before = Examination(now.request, workspace, documents, now.context.main.shelf)
     before.judge(ledgers, sorted(wanted & documents.sources.keys()))
+    with suppress(SkillcheckError):  # the change may be what repairs the review file
+        replay(before)
     repo = workspace.main.repo
     lacking = sorted(
         wanted & documents.unreadable.keys()

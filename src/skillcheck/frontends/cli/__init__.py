@@ -38,6 +38,10 @@ def _dispatch(words: list[str]) -> int:
     arguments = build_parser().parse_args(words)
     if arguments.command in _SERVERS:
         return _serve(arguments)
+    if arguments.command == "review":
+        from skillcheck.frontends.cli.review import review
+
+        return review(arguments)
     from skillcheck.frontends.cli import commands
 
     handlers = {"verify": commands.verify, "claims": commands.claims, "explain": commands.explain}

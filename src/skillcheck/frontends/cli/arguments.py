@@ -22,6 +22,12 @@ def _rules(text: str) -> list[str]:
     raise argparse.ArgumentTypeError("expected at least one rule")
 
 
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 10**6):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 to 999999, got {text!r}")
+    return int(text)
+
+
 class _Once(argparse.Action):
     """argparse would keep the last value, and drop the others without a word."""
 
@@ -87,6 +93,25 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
     add("--config", type=Path, metavar="FILE", help="read the settings from this file")
 
 
+def _add_review(parser: argparse.ArgumentParser) -> None:
+    _add_shared(parser, ("text", "json"))
+    add = parser.add_argument
+    add("--since", metavar="REV", help="only passages whose text or code changed since REV")
+    add("--limit", type=_count, metavar="N", help="only the N most doubtful passages")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--record", metavar="FILE", help="check and keep the answers in FILE; - is standard input")
+    mode("--with", dest="reviewer", metavar="COMMAND", help="have this command answer the queue")
+    add("--jobs", type=_count, default=4, metavar="N", help="commands at a time (default: 4)")
+    add(
+        "--timeout",
+        type=_count,
+        default=1200,
+        metavar="SECONDS",
+        help="how long one command may take (default: 1200)",
+    )
+    add("--untrusted", action="store_true", help="as for verify; --with is then refused")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="skillcheck",
@@ -143,6 +168,12 @@ def build_parser() -> argparse.ArgumentParser:
         choices=("verified", "refuted", "unknown"),
         action="append",
         help="only claims with this verdict; repeatable",
+    )
+
+    _add_review(
+        commands.add_parser(
+            "review", help="have a model check the prose that no rule can", allow_abbrev=False
+        )
     )
 
     explain = commands.add_parser("explain", help="describe a rule, or list them all")

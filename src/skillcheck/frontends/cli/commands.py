@@ -20,7 +20,7 @@ from skillcheck.report.wording import printable
 from skillcheck.settings import require_rules
 
 
-def _request(arguments: Namespace) -> Request:
+def shared_request(arguments: Namespace) -> Request:
     return Request(
         paths=tuple(arguments.paths),
         repo=arguments.repo,
@@ -52,7 +52,7 @@ def verify_request(arguments: Namespace) -> Request:
         arguments.fix or arguments.diff or arguments.since is not None
     ):
         raise SkillcheckError("--write-baseline cannot go with --fix, --diff or --since")
-    request = _request(arguments)
+    request = shared_request(arguments)
     if arguments.pre_push and not arguments.fix and (pushed := _pushed_commit()):
         request = replace(request, rev=pushed, staged=False)
     return replace(
@@ -112,7 +112,7 @@ def verify(arguments: Namespace) -> int:
 def claims(arguments: Namespace) -> int:
     from skillcheck.engine import selection
 
-    request = replace(_request(arguments), since=arguments.since, detailed=True)
+    request = replace(shared_request(arguments), since=arguments.since, detailed=True)
     with progress() as show, Session() as session:
         result = session.verify(replace(request, progress=show))
     if request.since is not None:

@@ -1,0 +1,131 @@
+"""What a change did to a file's definitions, with comments, layout and position left aside."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from skillcheck.codebase.facts import Fact
+from skillcheck.codebase.fingerprints import tokens_of
+from skillcheck.codebase.source import SourceFile
+from skillcheck.codebase.words import words_in
+from skillcheck.plumbing.encoding import readable
+from skillcheck.plumbing.phrases import listed
+from skillcheck.review.grounds import code_of, definitions_of, fingerprint_of
+from skillcheck.review.standing import cut
+
+_SHOWN = 70
+_SCALAR = 40
+
+
+class Alteration(NamedTuple):
+    """`name` is dotted. `words` came or went. Callers would notice one that `is_outward`."""
+
+    file: SourceFile
+    name: str
+    line: int
+    size: int
+    what: str
+    words: frozenset[str]
+    is_outward: bool
+
+
+def altered_definitions(
+    old: SourceFile, new: SourceFile, names: Collection[str]
+) -> Iterator[Alteration]:
+    """Of those with one of these names. One that came or went is a matter for the rules."""
+    earlier = definitions_of(old)
+    for name, facts in definitions_of(new).items():
+        if facts[0].name not in names or name not in earlier:
+            continue
+        before, after = (
+            _unlike(old, earlier[name], new, facts),
+            _unlike(new, facts, old, earlier[name]),
+        )
+        if before and after:
+            yield alteration(old, before[0], new, after[0], name)
+
+
+def _unlike(
+    file: SourceFile, facts: list[Fact], other: SourceFile, others: list[Fact]
+) -> list[Fact]:
+    known = {fingerprint_of(other, fact) for fact in others}
+    return [fact for fact in facts if fingerprint_of(file, fact) not in known]
+
+
+def alteration(old: SourceFile, was: Fact, new: SourceFile, now: Fact, name: str) -> Alteration:
+    before = Counter(tokens_of(old, was.line, was.end_line))
+    after = Counter(tokens_of(new, now.line, now.end_line))
+    words = frozenset(w.decode() for w in words_in(b" ".join((before - after) + (after - before))))
+    outward = _outward_change(was, now)
+    what = outward or _changed_lines(_lines(old, was), _lines(new, now))
+    size = now.end_line - now.line + 1
+    return Alteration(new, name, now.line, size, f"{name} {what}", words, bool(outward))
+
+
+def _outward_change(was: Fact, now: Fact) -> str:
+    """A change to its value, or to its parameters or an enum's members, in words."""
+    is_scalar = not now.members and max(len(was.value or ""), len(now.value or "")) <= _SCALAR
+    if is_scalar and was.value and now.value and _differs(was.value, now.value):
+        return f"changed from {cut(was.value)} to {cut(now.value)}"
+    before, after = (
+        {
+            m.name: m.value or ""
+            for m in fact.members
+            if m.kind == "parameter" or fact.kind == "enum"
+        }
+        for fact in (was, now)
+    )
+    changes = [f"lost {name}" for name in before if name and name not in after]
+    changes += [f"gained {name}" for name in after if name and name not in before]
+    changes += [
+        f"has {name}={cut(value, _SCALAR)} in place of {cut(before[name], _SCALAR)}"
+        for name, value in after.items()
+        if value and before.get(name) and _differs(before[name], value)
+    ]
+    return listed(changes, 3) if changes else ""
+
+
+def _differs(before: str, after: str) -> bool:
+    return len({"".join(value.replace("'", '"').split()) for value in (before, after)}) > 1
+
+
+def _lines(file: SourceFile, fact: Fact) -> list[str]:
+    return [" ".join(line.split()) for line in code_of(file).lines[fact.line - 1 : fact.end_line]]
+
+
+def _changed_lines(before: Sequence[str], after: Sequence[str]) -> str:
+    lost = [line for line in (Counter(before) - Counter(after)) if line]
+    gained = [line for line in (Counter(after) - Counter(before)) if line]
+    if not lost and not gained:
+        return "has its lines in another order or nesting"
+    was, now = (f"`{cut(lines[0], _SHOWN)}`" if lines else "" for lines in (lost, gained))
+    first = (
+        f"has {now} in place of {was}" if was and now else f"lost {was}" if was else f"gained {now}"
+    )
+    others = max(len(lost), len(gained)) - 1
+    return first + f", and {others} more" * bool(others)
+
+
+def altered_default(old: SourceFile, new: SourceFile, variable: str) -> Alteration | None:
+    """A variable of the environment has no definition but the call that reads it."""
+    before, after = _defaults(old, variable), _defaults(new, variable)
+    lost, gained = ([d for d in a if d not in b] for a, b in ((before, after), (after, before)))
+    if not lost or not gained:
+        return None
+    was, now = (cut(default, _SCALAR) or "nothing" for default in (lost[0], gained[0]))
+    what = f"{variable} defaults to {now} in place of {was}"
+    return Alteration(new, variable, after[gained[0]], 1, what, frozenset(), is_outward=True)
+
+
+def _defaults(file: SourceFile, variable: str) -> dict[str, int]:
+    """What follows the name in `get("NAME", 4)` or `${NAME:-4}`, with the line of each."""
+    found = {}
+    for use in file.uses(variable):
+        rest = b"".join(file.code[use.end : use.end + _SHOWN].split()).replace(b"'", b'"')
+        if use.reads_environment() and (use.is_quoted or rest.startswith(b":")):
+            default = rest.partition(b")" if use.is_quoted else b"}")[0]
+            is_given = default.startswith((b'",', b":"))
+            found[readable(default[2:].rstrip(b",")) if is_given else ""] = use.line
+    return found
