@@ -33,7 +33,7 @@ SCHEMA = {
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "plain-class-decorators", "markers"),
     "wording": (
-        *("roughly", "counts-lines", "commits", "pins", "dependencies"),
+        *("roughly", "counts-lines", "commits", "pins", "dependencies", "plain-words"),
         *("parameters", "members", "has", "refused"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(

@@ -27,6 +27,15 @@ def definition_fingerprint(file: SourceFile, name: str) -> str | None:
     return _hash(sorted(prints)) if prints else None
 
 
+def has_code_of(version: SourceFile, file: SourceFile, first: int, last: int) -> bool:
+    """Whether another version of a file has the code of these lines anywhere, at any depth."""
+    part, whole = (
+        b"\0".join([b"", *(token for token in tokens if token[:1] != b"\n"), b""])
+        for tokens in (tokens_of(file, first, last), tokens_of(version, 1, len(version.lines)))
+    )
+    return part in whole
+
+
 def tokens_of(file: SourceFile, first: int, last: int) -> list[bytes]:
     """Where indentation has a meaning, each statement opens with a token that gives its depth."""
     code = b"\n" + b"\n".join(file.code.split(b"\n", last)[first - 1 : last])

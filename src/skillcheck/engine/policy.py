@@ -158,7 +158,8 @@ def _without_overlaps(verdicts: list[Verdict]) -> Iterator[tuple[Verdict, list[s
     others: dict[tuple[int, int], list[str]] = defaultdict(list)
     for verdict in sorted((verdict for verdict in verdicts if verdict.is_refuted), key=rank):
         if span := overlapped(verdict.subject):
-            others[span].append(verdict.rule)
+            # A pin only adds warnings, so ignoring it must not silence another rule.
+            others[span] += [verdict.rule] if verdict.rule != "changed-since-pin" else []
         else:
             span = verdict.subject.start, verdict.subject.end
             insort(taken, span)

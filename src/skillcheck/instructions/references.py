@@ -54,6 +54,8 @@ class Role(Enum):
     FEATURE = auto()  # listed as missing on a platform
     WIKI = auto()
     URL = auto()
+    PIN = auto()  # the commit at which its paragraph held
+    SECTION_PIN = auto()  # the commit of an `as-of` comment
 
 
 class Arguments(NamedTuple):

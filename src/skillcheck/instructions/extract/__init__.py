@@ -7,6 +7,7 @@ from skillcheck.instructions.extract import (
     cpp,
     diagrams,
     fences,
+    hashes,
     links,
     phrases,
     python,
@@ -18,7 +19,7 @@ from skillcheck.instructions.reading import Reading
 from skillcheck.packs import Packs
 
 # Those with a parser come first; `spans` and `fences` take whatever is left.
-_EXTRACTORS = (shell, python, diagrams, links, citations, phrases, spans, fences, cpp)
+_EXTRACTORS = (shell, python, diagrams, links, citations, hashes, phrases, spans, fences, cpp)
 
 
 def read_references(path: str, text: str, packs: Packs) -> Reading:
