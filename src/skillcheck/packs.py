@@ -59,6 +59,7 @@ SCHEMA = {
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
         *("only", "no-effect", "prints", "failures", "generated", "hedges", "inputs"),
     ),
+    "opposites": ("negative", "positive", "pairs"),
     "messages": ("emitters", "matchers"),
     "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),
     "targets": ("architectures", "products"),

@@ -1,9 +1,10 @@
 """A quoted error or log message is not one that the code can print.
 
 Format fields, adjacent literals and trailing dots are allowed for. Most quoted messages are a
-runtime's or a library's, so absence alone proves nothing. It is proved when the code held the
-message as the line was written, when the code has nearly the same sentence, or when the text says
-that it is printed and it bears the project's name.
+runtime's or a library's, so absence alone proves nothing. It is proved when the code raised or
+printed the message as the line was written; a string that the code only searched for, or that a
+test held, was never its own. It is a warning when the code has nearly the same sentence, when a
+named file is said to print it, or when it is shown as output and bears the project's name.
 
 Wrong, after the message was reworded:
 

@@ -1,8 +1,10 @@
 """A page id, a named section or a scope glob in frontmatter matches nothing.
 
 Page ids are the `id` fields in the frontmatter of Markdown files. A hyphenated word is taken for an
-id when at least two ids share its first word. A section is named in quotes beside its file. Scope
-globs are the `paths`, `globs` and `applyTo` of a rule; one that matches no file never applies.
+id when it was one as the line was written, or when at least two ids share its first word. A section
+is named in quotes beside its file. A scope glob that matches no file never applies. Claude Code's
+`paths` match as in `.gitignore`, so `*.py` matches at any depth and `./src/*.py` never; the globs
+of other agents start at the root.
 
 Wrong, where the pages are `technique-lds-swizzle` and `technique-lds-padding`:
 
@@ -35,9 +37,7 @@ def section(context: Context, reference: Reference) -> Iterator[Verdict]:
 
 
 def scope(context: Context, reference: Reference) -> Iterator[Verdict]:
-    if reference.role is not Role.SCOPE:
-        return
-    found = resolve_rule_scope(context, reference)
+    found = resolve_rule_scope(context, reference) if reference.role is Role.SCOPE else None
     if isinstance(found, NotIn):
         note = (
             "as it is written, it misses this" if found.elsewhere else "no tracked file matches it"
@@ -45,7 +45,7 @@ def scope(context: Context, reference: Reference) -> Iterator[Verdict]:
         message = f"The scope {reference.name} matches no file."
         evidence = seen_at(found.elsewhere or found.place, note)
         yield refuted(found.proof, message, evidence, doubtful=True)
-    else:
+    elif found:
         yield verdict_of(found, reference.subject)
 
 

@@ -88,6 +88,9 @@ class Message(NamedTuple):
 def _is_in_text(use: Occurrence) -> bool:
     """Scripts and data have strings that no lexer marks."""
     region, line = use.file.region(use.offset), use.rest_of_line[0]
+    # Code that a message quotes is not that message.
+    if line.count(b"`") % 2 == 1 and any(quote in line.rpartition(b"`")[0] for quote in b"\"'"):
+        return False
     is_quoted = b"echo " in line or line.count(b'"') % 2 == 1 or line.count(b"'") % 2 == 1
     return region == "string" or (region == "code" and is_quoted)
 

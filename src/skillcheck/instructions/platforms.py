@@ -55,7 +55,7 @@ class Platforms:
         mention = reference.mention
         if mention is None or self._cues["unwanted"].ends(mention.before):
             return None
-        words = mention.after.replace("-only", " only").split()
+        words = _spaced(mention.after).split()
         while words and words[0].strip(f"{MENTION},/") in ("", "and", "or"):
             del words[0]
         statement = " ".join(words[:_STATEMENT_WORDS]).partition(MENTION)[0]
@@ -78,10 +78,17 @@ class Platforms:
     @cached_property
     def _reserved(self) -> set[str]:
         cues = [self._cues[key] for key in ("only", "no-effect", "unwanted", "denies-before")]
-        sentences = self._reading.document.sentences
-        wary = {s for s in sentences if s.mentions and any(cue.is_in(s.words) for cue in cues)}
+        wary = {
+            sentence
+            for sentence in self._reading.document.sentences
+            if sentence.mentions and any(cue.is_in(_spaced(sentence.words)) for cue in cues)
+        }
         names = self._reading.of_form(Form.NAME)
         return {name.name for name in names if name.mention and name.mention.sentence in wary}
+
+
+def _spaced(words: str) -> str:
+    return words.replace("-only", " only")
 
 
 def _any_of(reading: Reading, platform: str) -> re.Pattern[str]:

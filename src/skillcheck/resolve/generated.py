@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillcheck.codebase.tree import Tree
@@ -18,7 +19,7 @@ _MOST_FILES = 200
 
 
 class GeneratedReason(Enum):
-    UNMARKED = "none of the many matches has a mark, so the generator may leave none"
+    UNMARKED = "most of the many matches have no mark, so the generator may leave none"
 
 
 class Matches(NamedTuple):
@@ -41,7 +42,7 @@ def resolve_generated(context: Context, reference: Reference) -> Matches | Unkno
         if not any(name in f"/{path}/" for name in named)
     ]
     unmarked = [path for path in tracked if tree.is_code(path) and not _is_marked(tree, path)]
-    if len(unmarked) > _FEW and len(unmarked) == len(tracked):
+    if len(unmarked) > max(_FEW, len(tracked) / 2):
         return Unknown(GeneratedReason.UNMARKED)
     return Matches(pattern, unmarked)
 
@@ -60,11 +61,14 @@ def _is_called_generated(context: Context, reference: Reference, mention: Mentio
     before, after = _own_words(context, reference, mention)
     if not before and lead and lead.sentences and mention.sentence.column == 0:
         before = lead.sentences[-1].words
-    words = f"{before} {after}"
+    # "The generated `*.cu` files" leaves room for others, unless it is a label or a ban.
+    is_label = before.endswith((":", "(", "—"))
+    is_general = is_label or cues["unwanted"].is_in(before) or "regenerates" in before
+    words = f"{before if is_general else ''} {_without_other_objects(cues, after)}"
     if not cues["generated"].is_in(words) or cues["hedges"].is_in(mention.sentence.words):
         return False
     is_narrowed = after.removeprefix("files ").startswith(("in ", "under ", "that ", "with "))
-    return not (is_narrowed or "not generated" in words or _is_input(cues, before, after))
+    return not (is_narrowed or "not generated" in words or _is_input(cues, before))
 
 
 def _own_words(context: Context, reference: Reference, mention: Mention) -> tuple[str, str]:
@@ -80,11 +84,20 @@ def _own_words(context: Context, reference: Reference, mention: Mention) -> tupl
     return before.rpartition(";")[2], after.partition(";")[0] if later else after
 
 
-def _is_input(cues: Cues, before: str, after: str) -> bool:
-    """As in "generated from `*.cu`", "edit `*.cu` and regenerate" and "`*.proto` generates"."""
-    verb = after.removeprefix("files ").partition(" ")[0]
-    if cues["generated"].is_word(verb) and not verb.endswith("ed"):
-        return True
+def _without_other_objects(cues: Cues, after: str) -> str:
+    """Drops the verb of "generates the bindings", and keeps that of "generates them"."""
+    pairs = pairwise([*after.split(), ""])
+    return " ".join(
+        word
+        for word, following in pairs
+        if not cues["generated"].is_word(word)
+        or word.endswith(("ed", "en"))
+        or following.startswith(("them", "these", "it"))
+    )
+
+
+def _is_input(cues: Cues, before: str) -> bool:
+    """As in "generated from `*.cu`" and "edit `*.cu`, since the rest is generated"."""
     is_banned = cues["unwanted"].ends(before, 3) and not cues["generated"].is_in(before)
     is_banned = is_banned or before.endswith(("(", ":"))
     return cues["inputs"].ends(before, 1) and not is_banned

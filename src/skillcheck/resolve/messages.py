@@ -17,6 +17,7 @@ from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.document import MENTION
 from skillcheck.instructions.references import Form, Reference, Role, Token
+from skillcheck.instructions.stance import words_around
 from skillcheck.instructions.structure import Nearness, sentence_of
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.holders import Holder, holders_of
@@ -61,6 +62,8 @@ def resolve_message(
     if len(message.words) < (2 if printer else 3):
         return None
     is_said = printer is not None or _is_called_a_message(context, reference)
+    if _may_be_command(context, reference, is_said):
+        return None
     matched = None
     for tree in trees(context, reference.block):
         for use in _uses(message, _candidates(tree, message)):
@@ -115,6 +118,23 @@ def _is_called_a_message(context: Context, reference: Reference) -> bool:
     )
 
 
+def _is_introduced_as_output(context: Context, reference: Reference) -> bool:
+    sentence, cues = sentence_of(reference), context.reading(reference.document).cues
+    before = words_around(reference, sentence)[0] if sentence else None
+    return before is None or cues["prints"].ends(before, 2) or cues["failures"].ends(before, 1)
+
+
+def _may_be_command(context: Context, reference: Reference, is_said: bool) -> bool:
+    """A command stays good when a message that suggested it goes. Commands are short."""
+    if reference.mention is None or _is_introduced_as_output(context, reference):
+        return False
+    program, *arguments = reference.name.split()
+    is_short = len(arguments) < (3 if is_said else 4)
+    has_option = any(argument.startswith("-") for argument in arguments)
+    is_program = has_option or "-" in program or program in project_names(context.main)
+    return program[0].islower() and (is_short or is_program)
+
+
 def _printer(
     context: Context, reference: Reference, verbs: tuple[str, ...] = ("prints", "holds")
 ) -> Holder | None:
@@ -129,6 +149,9 @@ def _printer(
         gap = sentence.masked[first.end - sentence.start : second.start - sentence.start]
         between = " ".join(gap.replace("\0", "").rstrip(MENTION).lower().split())
         is_direct = MENTION not in between and not cues["unwanted"].is_in(between)
+        # "If it prints ..." is mostly about what another program says through it.
+        if reference.form is Form.TEXT and cues["conditional"].ends(holder.path.mention.before, 1):
+            continue
         if first is reference and not between.endswith((" by", " from")):
             continue
         if is_direct and any(
@@ -175,17 +198,10 @@ def _never_printed(
         return Unknown(Reason.UNSEARCHED, path)
     if printer and not _is_hinted_at(message, [*printer.files, *candidates]):
         return Unprinted(Place(tree, printer.files[0].path), Proof.NAMESPACE)
-    sentence, cues = sentence_of(reference), context.reading(reference.document).cues
-    is_printed = sentence is None or cues["prints"].ends(sentence.before(reference.start), 2)
-    if is_printed and message.words[0].lower() in project_names(tree):
-        is_command = any(
-            other.start == reference.start
-            for other in context.structure(reference.document).in_block(
-                reference.block, Form.COMMAND
-            )
-        )
-        if not is_command:
-            return Unprinted(Place(tree, ""), Proof.NAMESPACE)
+    if _is_introduced_as_output(context, reference) and message.words[0].lower() in project_names(
+        tree
+    ):
+        return Unprinted(Place(tree, ""), Proof.NAMESPACE)
     return Unknown(MessageReason.ANYONES)
 
 

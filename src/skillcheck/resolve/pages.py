@@ -40,8 +40,6 @@ def resolve_page(context: Context, reference: Reference) -> Found | Gone | NotIn
     pages, prefix = pages_of(tree).members, f"{name.partition('-')[0]}-"
     if sum(other.startswith(prefix) for other in pages) < 2:
         return None
-    if any(map(context.reading(reference.document).cues["unwanted"].is_word, name.split("-"))):
-        return Unknown(PageReason.ALIAS)
     fields = (line for page in pages.values() for line in frontmatter(tree, page.path))
     if tree.has(name) or tree.paths.by_stem(name) or any(name in line for line in fields):
         return Unknown(PageReason.ALIAS)

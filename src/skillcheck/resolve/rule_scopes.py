@@ -13,9 +13,11 @@ from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Found, NotIn, Place, Proof, Reason, Unknown
 
 
-def resolve_rule_scope(context: Context, reference: Reference) -> Found | NotIn | Unknown:
+def resolve_rule_scope(context: Context, reference: Reference) -> Found | NotIn | Unknown | None:
     """`elsewhere` is a file that the glob was probably meant to match."""
     tree, document = context.main, reference.document.path
+    if document.endswith("SKILL.md") and reference.block.label != "paths":
+        return None  # no agent reads another key in a skill
     patterns = globs.expand_braces(reference.name)
     if not all(map(is_safe_pattern, patterns)):
         return Unknown(Reason.UNREADABLE, "the pattern is too intricate")

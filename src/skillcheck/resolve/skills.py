@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from enum import Enum
 
 from skillcheck.codebase.absences import why_absent
@@ -107,7 +106,7 @@ def _departed(context: Context, reference: Reference) -> Gone | Unknown | None:
             return Unknown(absence)
         successor = departure.successor or ""
         is_kept = unloaded_skill(tree, name) or name in skills_of(tree).members
-        if is_kept or (tree.paths.by_stem(name) and not successor):
+        if is_kept or (tree.paths.by_stem(name) and not skill_name(successor)):
             return Unknown(SkillReason.ELSEWHERE)
         if departure.commit and history.adds_submodule(departure.commit):
             return Unknown(Reason.MOVED_TO_SUBMODULE)
@@ -118,8 +117,8 @@ def _departed(context: Context, reference: Reference) -> Gone | Unknown | None:
 
 
 def _absent(context: Context, reference: Reference) -> Found | Gone | NotIn | Unknown | None:
-    tree, scope = context.home, skills_of(context.home)
-    if not scope.members:
+    tree = context.home
+    if not skills_of(tree).members:
         return None
     found = look_up(context, reference, reference.parts[0], tree, skills_of)
     if isinstance(found, Gone):
@@ -127,8 +126,6 @@ def _absent(context: Context, reference: Reference) -> Found | Gone | NotIn | Un
         return found._replace(successor=declared[0], is_sure=True) if declared else found
     if not isinstance(found, NotIn):
         return found
-    if absence := why_absent(tree, posixpath.join(scope.path, reference.name, "SKILL.md")):
-        return Unknown(absence)
     if is_stand_in(reference.name, context.packs):
         return Unknown(Reason.STAND_IN)
     word_before = _words_around(reference)[0][-1]

@@ -179,7 +179,9 @@ class History:
                 rows = with_renames(self.tree.snapshot.uncommitted, before, after)
             else:
                 rows = self.repo.diff(parent, commit, renames=True) if parent else []
-            self._commits[commit] = Change(rows, before, after, self.tree.is_evidence)
+            self._commits[commit] = Change(
+                rows, before, after, self.tree.is_evidence, self.tree.packs
+            )
         return self._commits[commit]
 
     def _before(self, commit: str | None) -> str | None:

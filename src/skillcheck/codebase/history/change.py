@@ -12,6 +12,7 @@ from skillcheck.codebase.history.renames import Rename, find_rename
 from skillcheck.codebase.history.rewrites import Rewrite
 from skillcheck.codebase.source import SourceFile
 from skillcheck.errors import Unreadable
+from skillcheck.packs import Packs
 from skillcheck.repository.git import FileChange
 
 _COMPARED_FILES = 200
@@ -29,8 +30,9 @@ class Change:
         before: Reader,
         after: Reader,
         is_code: Callable[[str], bool],
+        packs: Packs,
     ) -> None:
-        self.rows = rows
+        self.rows, self._packs = rows, packs
         self.renames = {row.source: row for row in rows if row.source}
         self._before, self._after, self._is_code = before, after, is_code
         self._rewrites: dict[tuple[str, str], Rewrite] = {}
@@ -63,7 +65,7 @@ class Change:
                 found.extend([home, *self._others(path, joiners)])
             return found
 
-        return find_rename(name, home, whole_change)
+        return find_rename(name, home, whole_change, self._packs)
 
     def _rewrite(self, path: str, joiners: str) -> Rewrite:
         if (path, joiners) not in self._rewrites:

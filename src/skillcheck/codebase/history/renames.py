@@ -18,6 +18,7 @@ from typing import NamedTuple
 from skillcheck.codebase.history import substance
 from skillcheck.codebase.history.blocks import Code, is_word
 from skillcheck.codebase.history.rewrites import Rewrite, swaps_of
+from skillcheck.packs import Packs
 
 _SITES = 40
 _CANDIDATES = 8
@@ -25,9 +26,6 @@ _MANY_USERS = 3
 _MOSTLY = 0.75
 _ALIKE = 0.5
 _NEGATIONS = ("not", "!")
-_NEGATIVE = frozenset({"no", "not", "disable", "disabled", "skip", "without", "off"})
-_POSITIVE = frozenset({"enable", "enabled", "use", "with", "allow", "on"})
-_OPPOSITES = (("min", "max"), ("include", "exclude"), ("allow", "deny"))
 
 Rewrites = Callable[[], Sequence[Rewrite]]
 
@@ -38,15 +36,15 @@ class Rename(NamedTuple):
     is_sure: bool
 
 
-def find_rename(name: str, home: Rewrite, whole_change: Rewrites) -> Rename | None:
+def find_rename(name: str, home: Rewrite, whole_change: Rewrites, packs: Packs) -> Rename | None:
     """`home` is the file that lost the name. The whole change is read only if that is needed."""
     votes = Counter(swap.word for swap in home.swaps.get(name, ()) if _is_like(name, swap.word))
-    in_place = [_Candidate(name, word, home, home, whole_change) for word in votes]
+    in_place = [_Candidate(name, word, home, home, whole_change, packs) for word in votes]
     if len(in_place) == 1 and in_place[0].is_proved:
         return in_place[0].rename(is_sure=True)
     targets = [home, *(other for other in whole_change() if other is not home)]
     others = [
-        _Candidate(name, word, home, target, whole_change)
+        _Candidate(name, word, home, target, whole_change, packs)
         for word, target in _look_alikes(name, home, targets)
         if target is not home or word not in votes
     ]
@@ -97,13 +95,14 @@ def _parts(name: str) -> set[str]:
     return set(_as_attribute(spaced).lower().split("_")) - {""}
 
 
-def _are_opposites(name: str, word: str) -> bool:
+def _are_opposites(name: str, word: str, packs: Packs) -> bool:
     """As `no_cache` and `cache` are, or `DISABLE_JIT` and `USE_COMPILER`."""
     ours, theirs = _parts(name), _parts(word)
-    if any({first, second} <= ours ^ theirs for first, second in _OPPOSITES):
+    if any(set(pair.split(":")) <= ours ^ theirs for pair in packs["opposites.pairs"]):
         return True
+    off, on = packs["opposites.negative"].keys(), packs["opposites.positive"].keys()
     return any(
-        negative & _NEGATIVE and not other & _NEGATIVE and (other <= negative or other & _POSITIVE)
+        negative & off and not other & off and (other <= negative or other & on)
         for negative, other in ((ours, theirs), (theirs, ours))
     )
 
@@ -126,9 +125,15 @@ class _Candidate:
     """The case that `name` in `home` became `word` in `target`."""
 
     def __init__(
-        self, name: str, word: str, home: Rewrite, target: Rewrite, whole_change: Rewrites
+        self,
+        name: str,
+        word: str,
+        home: Rewrite,
+        target: Rewrite,
+        whole_change: Rewrites,
+        packs: Packs,
     ) -> None:
-        self.name, self.word = name, word
+        self.name, self.word, self.packs = name, word, packs
         self.home, self.target, self.whole_change = home, target, whole_change
         self.spellings = {name: word}
         if name.startswith("--") and _as_attribute(name) not in home.new.words:
@@ -186,7 +191,7 @@ class _Candidate:
             return ["," if t == site.name else t for t in site.tokens if t not in _NEGATIONS]
 
         theirs = [bare(site) for site in self.after]
-        return _are_opposites(self.name, self.word) or any(
+        return _are_opposites(self.name, self.word, self.packs) or any(
             bare(site) in theirs and not self._carried_over(site) for site in self.before
         )
 
