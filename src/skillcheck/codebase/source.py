@@ -14,9 +14,11 @@ from typing import NamedTuple
 from skillcheck.codebase import providers
 from skillcheck.codebase.facts import Fact, file_fact, from_json
 from skillcheck.codebase.lexing import Region, Span, blanked, lexer_of
+from skillcheck.codebase.providers.trees import normalised
 from skillcheck.codebase.words import WORD_BYTES
 from skillcheck.errors import Unreadable
 from skillcheck.plumbing.encoding import readable
+from skillcheck.plumbing.syntax import Parsed
 from skillcheck.repository.store import Store
 
 _WORD_BYTE = frozenset(WORD_BYTES)
@@ -59,6 +61,11 @@ class SourceFile:
         except (Unreadable, RecursionError) as error:
             self.unparsed = str(error) if isinstance(error, Unreadable) else "it is nested deeply"
             return file_fact(self.data, [], f"it was not parsed: {self.unparsed}")
+
+    @cached_property
+    def python_syntax(self) -> Parsed:
+        """A tree is some fifty times the size of its source, so prefer the outline."""
+        return Parsed("python", normalised(self.data))
 
     @cached_property
     def text(self) -> str:

@@ -120,8 +120,10 @@ def _is_called_a_message(context: Context, reference: Reference) -> bool:
 
 def _is_introduced_as_output(context: Context, reference: Reference) -> bool:
     sentence, cues = sentence_of(reference), context.reading(reference.document).cues
-    before = words_around(reference, sentence)[0] if sentence else None
-    return before is None or cues["prints"].ends(before, 2) or cues["failures"].ends(before, 1)
+    if sentence is None:
+        return True
+    before = words_around(reference, sentence)[0].removesuffix(" with")
+    return cues["prints"].ends(before, 2) or cues["failures"].ends(before)
 
 
 def _may_be_command(context: Context, reference: Reference, is_said: bool) -> bool:

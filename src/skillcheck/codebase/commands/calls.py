@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.providers.python_runtime import string_of
-from skillcheck.codebase.providers.trees import normalised, parts_of, value_of
+from skillcheck.codebase.providers.trees import parts_of, value_of
 from skillcheck.codebase.source import SourceFile
-from skillcheck.plumbing.syntax import Parsed, descendants, first_line, last_line, recently_parsed
+from skillcheck.plumbing.syntax import Parsed, descendants, first_line, last_line
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
 def syntax_of(file: SourceFile) -> Parsed:
-    return recently_parsed("python", normalised(file.data))
+    return file.python_syntax
 
 
 def definition_of(file: SourceFile, fact: Fact) -> Node | None:
