@@ -35,6 +35,7 @@ SCHEMA = {
     "wording": (
         *("roughly", "counts-lines", "commits", "pins", "dependencies", "plain-words"),
         *("parameters", "members", "has", "refused"),
+        *("takes", "option-of"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(
             "conditional",
@@ -61,7 +62,12 @@ SCHEMA = {
     ),
     "opposites": ("negative", "positive", "pairs"),
     "messages": ("emitters", "matchers"),
-    "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),
+    "programs": (
+        *("names", "wrappers", "cmake-prefixes", "cmake-commands"),
+        *("runners", "launchers", "cmake-targets", "cmake-modules", "cargo-commands"),
+        *("node-commands", "node-programs", "docker-arguments"),
+    ),
+    "options": ("make", "just", "cmake", "ninja", "node", "cargo", "uv", "pytest", "gh", "docker"),
     "targets": ("architectures", "products"),
 }
 

@@ -1,10 +1,17 @@
 """A command would fail: its script, module, option, subcommand, test or target is not there.
 
-Shell is parsed, `cd` is followed, and nothing is run. Checked are scripts, `python -m`, argparse
-and click options with their choices and subcommands, `[project.scripts]`, pytest ids and markers,
-extras and dependency groups, make targets, CMake options and package.json scripts. A script that
-uses `parse_known_args`, hands its parser to other code or forwards `"$@"` leaves its options
-unknown.
+Shell is parsed, `cd` is followed, and nothing is run. Checked are:
+
+- scripts, `python -m` and `[project.scripts]`, with the options, choices and subcommands that
+  argparse, click, `case` or getopts declare, also where a flag stands alone beside its script;
+- pytest ids and markers, extras and dependency groups;
+- make targets, just recipes, and CMake options, targets and presets, also through ninja;
+- scripts and workspaces of npm, pnpm, yarn and bun; cargo's packages, targets and features;
+- workflows and inputs of `gh workflow run`; stages and arguments of `docker build`.
+
+A name that was never there is reported only if its set is provably complete. `parse_known_args`,
+a forwarded `"$@"` or a computed target leave it unknown, unless history shows that it was removed.
+A name in another folder's build file counts, unless the command itself says where it runs.
 
 Wrong, where the script declares `--architecture`:
 
@@ -18,7 +25,10 @@ Right:
 from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.resolve.commands import resolve_command
+from skillcheck.resolve.commands.flags import resolve_flag
 from skillcheck.resolve.context import Context
+from skillcheck.verdicts import verdict_of
 from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
 
@@ -28,4 +38,14 @@ def script(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield path_verdict(context, reference)
 
 
-JUDGES = {Form.PATH: script}
+def command(context: Context, reference: Reference) -> Iterator[Verdict]:
+    for resolution, name, at in resolve_command(context, reference):
+        yield verdict_of(resolution, name, at=at or name)
+
+
+def flag(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if resolution := resolve_flag(context, reference):
+        yield verdict_of(resolution, reference.subject)
+
+
+JUDGES = {Form.PATH: script, Form.COMMAND: command, Form.FLAG: flag}

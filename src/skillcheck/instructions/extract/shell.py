@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.document import Block, Mention, Section
+from skillcheck.instructions.extract.command_lines import launched_at, one_liner_of, script_of
 from skillcheck.instructions.extract.pieces import add_path, add_pieces
+from skillcheck.instructions.extract.python import read_example
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Role, Token
 from skillcheck.instructions.shapes import HYPHENATED, has_file_type, path_shape
@@ -20,8 +23,6 @@ if TYPE_CHECKING:
 _LANGUAGES = ("bash", "sh", "shell", "zsh", "console", "shell-session", "!")
 _PLACEHOLDER = re.compile(r"<[A-Za-z][^<>\n]{0,60}>|[^\x00-\x7f]")
 _PLAIN_COMMAND = re.compile(r"[a-z][\w./-]*(?: [\w./=<>-]+)+|[A-Z_][A-Z0-9_]*=\S+ \w.*")
-_INTERPRETERS = ("python", "bash", "sh", "zsh", "node", "source", "")
-_RUNNERS = (["uv", "run"], ["poetry", "run"])
 _MAKERS = ("mkdir", "touch", "tee", "cp", "mv", "rm", "ln", "git", "wget", "curl", "echo")
 _ELSEWHERE = ("docker", "podman", "ssh", "scp", "rsync", "kubectl")
 
@@ -144,30 +145,52 @@ class _Script:
             return
         words = [self.token(word) for word in (program, *node.children_by_field_name("argument"))]
         words = self._unwrap([word for word in words if word.text])
-        if not words or words[0].text in _ELSEWHERE:
+        if words and (start := launched_at(words, self.reading.packs)):
+            self._read_launch(words[:start], words[start:])
+        elif words:
+            self._read_words(words)
+
+    def _read_launch(self, launcher: list[Token], words: list[Token]) -> None:
+        """The options of `uv run` end where its program starts."""
+        self.reading.add(Form.COMMAND, self.where, launcher, base=self.folder)
+        folder = self.folder
+        for before, word in pairwise(launcher):
+            if before.text == "--directory":
+                self._change_folder(word.text)
+        if words := self._unwrap(words):
+            self._read_words(words)
+        self.folder = folder
+
+    def _read_words(self, words: list[Token]) -> None:
+        if words[0].text in _ELSEWHERE:
+            if "build" in (word.text for word in words[1:3]):
+                self.reading.add(Form.COMMAND, self.where, words, base=self.folder)
             return
         if words[0].text in ("cd", "pushd"):
             self._read_argument(words[-1], is_made=False, is_given=False)
             self._change_folder(words[1].text if len(words) > 1 else "~")
             return
         self.reading.add(Form.COMMAND, self.where, words, base=self.folder)
-        script = script_of(words)
+        script, code = script_of(words), one_liner_of(words)
+        is_test_run = any(word.text.endswith("pytest") for word in words[:3])
         for before, word in zip([words[0], *words], words, strict=False):
             if word is script:
                 self._add_script(word)
+            elif word is code:
+                read_example(self.reading, self.where, word)
             elif word is not words[0]:
+                # The names in a test's id are resolved with the command.
+                word = word._replace(text=word.text.partition("::")[0]) if is_test_run else word
                 self._read_argument(word, is_made=words[0].text in _MAKERS or before.text == "-o")
                 if script and before.text[0] != "-" and HYPHENATED.fullmatch(word.text):
                     self.reading.add(Form.WORD, self.where, word, is_piece=True)
 
     def _unwrap(self, words: list[Token]) -> list[Token]:
-        """Drops `sudo`, `env A=1`, `uv run` and their like."""
+        """Drops `sudo`, `env A=1` and their like."""
         while words:
             first = words[0].text
             variable, is_set, _ = first.partition("=")
-            if [w.text for w in words[:2]] in _RUNNERS and words[2:] and words[2].text[0] != "-":
-                words = words[2:]
-            elif first in self.reading.packs["programs.wrappers"] or first.isdigit():
+            if first in self.reading.packs["programs.wrappers"] or first.isdigit():
                 words = words[1:]
             elif is_set and variable.isidentifier():
                 self._add_variable(Token(variable, words[0].start))
@@ -206,15 +229,3 @@ class _Script:
         is_source = is_given and shape.path.text.rpartition(".")[2] in reading.packs["files.code"]
         role = Role.OUTPUT if is_made else Role.PLAIN
         add_path(reading, where, shape.path, role=role, base=self.folder, is_piece=not is_source)
-
-
-def script_of(words: list[Token]) -> Token | None:
-    """The file that a command line runs, if it names one."""
-    if words[0].text.rpartition("/")[2].rstrip("0123456789.") not in _INTERPRETERS:
-        return words[0] if "/" in words[0].text or "." in words[0].text else None
-    for word in words[1:]:
-        if word.text in ("-m", "-c", "-", "-lc"):
-            return None
-        if word.text[0] != "-":
-            return word
-    return None
