@@ -44,6 +44,9 @@ def options_of(tree: Tree, path: str) -> Scope | None:
     family = list(parser.family())
     members = {name: member for one in family[::-1] for name, member in one.options.items()}
     why_open = next(filter(None, (one.open or one.commands_open for one in family)), "")
+    why_open = why_open or (
+        "it looks only at its first argument" if parser.reads_first_only else ""
+    )
     return Scope(path, "option", parser.path, parser.line, members, why_open)
 
 
@@ -59,7 +62,9 @@ def _shell(path: str, script: Fact) -> Parser | None:
         return None
     options = members_of(path, program.members)
     line = min((option.line for option in program.members), default=1)
-    return Parser(path, line, program.open, stops_early=True, options=options)
+    parser = Parser(path, line, program.open, stops_early=True, options=options)
+    parser.reads_first_only = "first-only" in program.traits
+    return parser
 
 
 def _unfollowed_python(file: SourceFile) -> Parser:

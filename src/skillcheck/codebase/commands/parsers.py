@@ -26,6 +26,7 @@ class Parser:
     commands_open: str = ""
     abbreviates: bool = False
     stops_early: bool = False
+    reads_first_only: bool = False
     options: dict[str, Member] = field(default_factory=dict)
     positionals: list[Member] = field(default_factory=list)
     commands: dict[str, Parser] = field(default_factory=dict)

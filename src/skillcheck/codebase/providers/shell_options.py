@@ -1,7 +1,7 @@
 """The options of a shell script, and whether it provably refuses all others.
 
 The proof: a loop that always runs gives each argument to `case` or getopts, an unknown option ends
-there, and nothing else looks at the arguments.
+there, and nothing else looks at the arguments. Without a loop, that holds for the first one only.
 """
 
 from __future__ import annotations
@@ -41,7 +41,8 @@ def program(parsed: Parsed) -> Fact:
     options = tuple(sorted(script.options.values(), key=lambda option: option.line))
     why_open = MALFORMED if parsed.root.has_error else script.why_open
     end_line = max(1, last_line(parsed.root))
-    return Fact("", "function", 1, end_line, None, options, why_open, traits=("program",))
+    traits = ("program", "first-only") if script.reads_first_only else ("program",)
+    return Fact("", "function", 1, end_line, None, options, why_open, traits=traits)
 
 
 def _walk(root: Node, skipped: Container[Node] = ()) -> Iterator[Node]:
@@ -66,6 +67,7 @@ class _Script:
         self._has_parser = False
         self.options: dict[str, Fact] = {}
         self.why_open = ""
+        self.reads_first_only = False
 
     def read(self) -> None:
         for name, body in self._functions.items():
@@ -152,6 +154,11 @@ class _Script:
         for loop in body.named_children:
             if loop.type in _LOOPS:
                 understood |= self._account_for(loop, letters)
+        for case in (node for node in body.named_children if node.type == "case_statement"):
+            if not self._has_parser and self._parameter(case.child_by_field_name("value")) == "1":
+                self._judge(case, [])
+                self.reads_first_only = True
+                understood.add(case)
         return understood
 
     def _read_getopts(self, command: Node) -> str:

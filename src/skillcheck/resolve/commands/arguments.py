@@ -73,6 +73,8 @@ class _Reader:
                 self._is_unsure = True
             else:
                 yield from self._plain(word)
+            if self._parser.reads_first_only:
+                return
 
     def _look_up(self, name: Token, scope: Callable[[Parser], Scope | None]) -> Result | None:
         names = self._names
