@@ -55,7 +55,7 @@ class Citation(NamedTuple):
 
     def is_held(self, cited: Lines, now: Lines | None) -> bool:
         """Whether lines that are `now` elsewhere are still as good as those cited."""
-        slack = _ROUGHLY if self.is_rough else min(_MOST_SLACK, (cited.last - cited.first) // 10)
+        slack = _ROUGHLY if self.is_rough else min(_MOST_SLACK, (cited.last - cited.first) // 4)
         return cited.is_within(slack, now)
 
     @property

@@ -27,7 +27,6 @@ from skillcheck.resolve.roots import roots_named, trees
 _WORD = re.compile(r"#\d+|\w(?:[\w./-]*\w)?|[:;—,]")
 _REACH = 300
 _MONTHS = frozenset((*calendar.month_name, *calendar.month_abbr))
-_TRACKER_WORDS = ("pr", "mr", "pull", "request", "issue", "gh")
 
 
 class CommitReason(Enum):
@@ -141,10 +140,11 @@ def _project_named(context: Context, reference: Reference, sentence: Sentence) -
     for before, word, after in zip([":", *words], words, [*words[1:], ""], strict=False):
         name = word.lower()
         is_plain = cues["plain-words"].is_word(name) or cues["commits"].is_word(name)
-        is_plain = is_plain or not word[0].isalpha() or name in _TRACKER_WORDS or word in _MONTHS
+        is_plain = is_plain or not word[0].isalpha() or word in _MONTHS
         if is_plain or word == reference.name or plain_name(name.rpartition("/")[2]) in ours:
             continue
-        is_owner = after.lower() in ("commit", "commits", "revision", "repo") or after[:1] == "#"
+        has_the_request = before == reference.name and after[:1] == "#"
+        is_owner = has_the_request or after.lower() in ("commit", "commits", "revision", "repo")
         is_slug = word.count("/") == 1 and not tree.paths.is_folder(word.partition("/")[0])
         if word.isupper():  # far more often a term than a project
             is_proper = before.lower() in ("in", "of", "from") and word.isalpha()

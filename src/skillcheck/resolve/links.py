@@ -131,12 +131,12 @@ def _departure(context: Context, reference: Reference, path: str) -> Gone | None
     tree, history = context.home, history_of(context.home)
     with context.asking_history():
         if departure := history.departure(path) if history.exists else None:
-            origin = context.origin(reference, tree) or history.head
-            was_there = history.vanished_since(origin).literal(path)
+            origin = context.origin(reference, tree)
+            was_there = origin and history.vanished_since(origin).literal(path)
             # A link cannot be telling of a removal: it leads nowhere all the same.
             proof = Proof.DRIFT if was_there else Proof.CLOSED_SET
-            commit, successor = departure.commit, departure.successor
-            return Gone(Place(tree, path), origin, proof, commit, successor, departure.is_sure)
+            then, commit, successor = origin or history.head, departure.commit, departure.successor
+            return Gone(Place(tree, path), then, proof, commit, successor, departure.is_sure)
     return None
 
 
