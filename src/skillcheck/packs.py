@@ -57,6 +57,8 @@ SCHEMA = {
             "stand-ins",
         ),
         "absolutes",
+        *("and-more", "folder-members", "set-members"),
+        *("default", "equals", "chooses", "whole-set", "or-later", "dates", "line-length", "port"),
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
         *("only", "no-effect", "prints", "failures", "generated", "hedges", "inputs"),
     ),
@@ -65,7 +67,7 @@ SCHEMA = {
     "programs": (
         *("names", "wrappers", "cmake-prefixes", "cmake-commands"),
         *("runners", "launchers", "cmake-targets", "cmake-modules", "cargo-commands"),
-        *("node-commands", "node-programs", "docker-arguments"),
+        *("node-commands", "node-programs", "docker-arguments", "spellings", "styles"),
     ),
     "options": ("make", "just", "cmake", "ninja", "node", "cargo", "uv", "pytest", "gh", "docker"),
     "targets": ("architectures", "products"),

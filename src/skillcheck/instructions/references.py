@@ -32,6 +32,12 @@ class Form(Enum):
     LINK = auto()  # the target, and then the link's text if that is the path too
     LINES = auto()  # the first and perhaps the last line that it cites
     HASH = auto()  # the hash
+    VERSION = auto()  # the words that may name its tool, and then the version
+    LINE_LENGTH = auto()  # the number
+    PORT = auto()  # the number
+    CELL = auto()  # the first cell of a row, and a number that is alone in a later cell
+    SET = auto()  # each member
+    TARGET = auto()  # the GPU targets, architectures and products that the text pairs
 
 
 class Role(Enum):

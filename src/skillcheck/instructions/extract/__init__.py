@@ -7,19 +7,34 @@ from skillcheck.instructions.extract import (
     cpp,
     diagrams,
     fences,
+    figures,
     hashes,
     links,
     phrases,
     python,
     shell,
     spans,
+    targets,
 )
 from skillcheck.instructions.markdown import read_document
 from skillcheck.instructions.reading import Reading
 from skillcheck.packs import Packs
 
 # Those with a parser come first; `spans` and `fences` take whatever is left.
-_EXTRACTORS = (shell, python, diagrams, links, citations, hashes, phrases, spans, fences, cpp)
+_EXTRACTORS = (
+    shell,
+    python,
+    diagrams,
+    links,
+    citations,
+    hashes,
+    phrases,
+    spans,
+    fences,
+    cpp,
+    figures,
+    targets,
+)
 
 
 def read_references(path: str, text: str, packs: Packs) -> Reading:
