@@ -79,7 +79,7 @@ def _misfit(callee: Callee, arguments: Arguments, misfit: Misfit) -> Verdict:
     slots = [slot.name for slot in signature.slots]
     match misfit.fault:
         case Fault.TOO_MANY:
-            words = f"takes {plural(len(slots), 'positional argument')}, not {len(given)}"
+            words = f"takes {plural(len(misfit.names), 'positional argument')}, not {len(given)}"
         case Fault.TOO_FEW:
             words = f"also needs {listed(misfit.names)}"
         case Fault.SWAPPED:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skillcheck.codebase.declarations import language_of
@@ -111,18 +111,18 @@ def _constructor(tree: Tree, cls: Member) -> Signature:
             return unknown
         if _DATACLASS in decorators and (dataclasses or "init=False" not in str(fact.traits)):
             dataclasses.append(owner)
-    return _of_fields(cls, dataclasses)
+    fields = {field.name: field for _, fact in reversed(dataclasses) for field in _fields(fact)}
+    return Signature(title, cls, tuple(fields.values()))
 
 
-def _of_fields(cls: Member, dataclasses: list[Member]) -> Signature:
-    annotated = [
-        field
-        for _, owner in reversed(dataclasses)
-        for field in owner.members
-        if "annotated" in field.traits and not {"classvar", "instance"} & set(field.traits)
-    ]
-    fields = {field.name: field._replace(kind="parameter", traits=()) for field in annotated}
-    # Fields that are keyword-only or left out change the order, which is then left unchecked.
-    marks = str([owner.fact.traits for owner in dataclasses] + annotated).lower()
-    is_ordered = "kw_only" not in marks and "init=false" not in marks
-    return Signature(cls.fact.name, cls, tuple(fields.values()), is_ordered=is_ordered)
+def _fields(dataclass: Fact) -> Iterator[Fact]:
+    """Those that its constructor takes."""
+    is_by_keyword = any("kw_only=True" in trait for trait in dataclass.traits)
+    for field in dataclass.members:
+        options = field.value or ""
+        if any(trait.endswith("KW_ONLY") for trait in field.traits):
+            is_by_keyword = True
+        elif "annotated" in field.traits and {"classvar", "instance"}.isdisjoint(field.traits):
+            is_named = "kw_only=True" in options or (is_by_keyword and "kw_only=" not in options)
+            if "init=False" not in options:
+                yield field._replace(kind="parameter", traits=("keyword-only",) * is_named)

@@ -124,6 +124,7 @@ def is_stand_in(text: str, packs: Packs) -> bool:
     # Like test_file.py and target_op, a name may say only what kind of thing belongs in its place.
     stems = (_WORD.findall(piece) for piece in text.replace("/", ".").split("."))
     return any(
-        len(stem) > 1 and (stem[0] == "new" or all(cues["kinds"].is_word(w.lower()) for w in stem))
+        len(stem) > 1
+        and (stem[0] in ("new", "old") or all(cues["kinds"].is_word(w.lower()) for w in stem))
         for stem in stems
     )

@@ -77,7 +77,7 @@ def _is_bound_to(context: Context, reference: Reference, owner: Reference, key: 
         is_passed = key == "parameters" and reference.assigned is not None
         return is_passed and words == ["to"] and reference.start < owner.start
     if reference.start < owner.start:
-        return len(words) == 2 and words[1] in ("of", "to", "on")
+        return len(words) == 2 and words[1] in ("of", "to")
     return len(words) == 1 and cues["has"].is_word(words[0])
 
 

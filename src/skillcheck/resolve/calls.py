@@ -188,8 +188,10 @@ def _misfit_of_all(arguments: Arguments, signatures: list[Signature]) -> Misfit 
 
 def _misfit(arguments: Arguments, signature: Signature) -> Misfit | None:
     given, slots = arguments.positional, signature.slots
+    if arguments.signature and not arguments.types:  # A table leaves private parameters out.
+        slots = [slot for slot in slots if slot.value is None or not slot.name.startswith("_")]
     if len(given) > len(slots) and not signature.takes("variadic"):
-        return Misfit(Fault.TOO_MANY, signature)
+        return Misfit(Fault.TOO_MANY, signature, tuple(slot.name for slot in slots))
     filled, named = slots[: len(given)], {keyword.text for keyword in arguments.keywords}
     needed = [
         parameter.name or f"argument {signature.parameters.index(parameter) + 1}"

@@ -65,6 +65,16 @@ def languages_meant(reference: Reference) -> tuple[str, ...]:
 
 @remembered
 def chain_of(context: Context, reference: Reference, tree: Tree) -> Chain | None:
+    chain = _chain(context, reference, tree)
+    if chain and reference.on_instance:
+        # The result of a function is not known, even if a module has the function's name.
+        maker = chain._replace(names=chain.names[:-1])
+        made_by = reach(tree, maker, len(maker.names))
+        return chain if made_by and is_type(made_by[0].fact) else None
+    return chain
+
+
+def _chain(context: Context, reference: Reference, tree: Tree) -> Chain | None:
     parts, reading = reference.parts, context.reading(reference.document)
     names = tuple(part.text for part in parts)
     head, languages = names[0], languages_meant(reference)

@@ -116,26 +116,23 @@ def _looked_up(parsed: Parsed, hook: Node) -> list[Node] | None:
         return None
     name = parameter_name(parsed, parameters[0])
     keys: list[Node] = []
-    # A variable that holds `TABLE.get(name)`, with that table.
-    fetched: dict[str, Node | None] = {}
+    # A variable that holds `TABLE.get(name)`, with its tables.
+    fetched: dict[str, list[Node]] = {}
     for statement in parts_of(hook.child_by_field_name("body")):
         if statement.type == "raise_statement":
             return keys
         if statement.type == "expression_statement":
             step = statement.named_children[0]
-            call = step.child_by_field_name("right")
-            method = call.child_by_field_name("function") if call else None
-            if method and parsed.text(call).endswith(f".get({name})"):
-                fetched[parsed.field(step, "left")] = method.child_by_field_name("object")
+            fetched[parsed.field(step, "left")] = _consulted(parsed, step, name)
         elif statement.type == "if_statement":
             for clause in (statement, *statement.children_by_field_name("alternative")):
                 if clause.type == "else_clause":
                     return keys if _raises(clause.child_by_field_name("body")) else None
-                table, is_hit = _tested(parsed, clause, name, fetched)
-                listed = _keys(parsed, table) if table else None
-                if listed is None:
+                tables, is_hit = _tested(parsed, clause, name, fetched)
+                listed = [_keys(parsed, table) for table in tables]
+                if not listed or None in listed:
                     return None
-                keys += listed
+                keys += [key for some in listed for key in some or ()]
                 if not is_hit:
                     return keys if _raises(clause.child_by_field_name("consequence")) else None
         elif not statement.type.startswith(("import", "global")):
@@ -143,24 +140,39 @@ def _looked_up(parsed: Parsed, hook: Node) -> list[Node] | None:
     return None
 
 
+def _consulted(parsed: Parsed, assignment: Node, name: str) -> list[Node]:
+    """The tables in `x = A.get(name) or B.get(name)`; none if it does anything else."""
+    value = assignment.child_by_field_name("right")
+    tables = []
+    operands = [value, *unwrapped(value, ("boolean_operator",))] if value else []
+    for call in operands if value and value.type == "boolean_operator" else operands[:1]:
+        method = call.child_by_field_name("function")
+        table = method.child_by_field_name("object") if method else None
+        if table and parsed.text(call).endswith(f".get({name})"):
+            tables.append(table)
+        elif call.type != "boolean_operator":
+            return []
+    return tables
+
+
 def _raises(block: Node | None) -> bool:
     return [statement.type for statement in parts_of(block)] == ["raise_statement"]
 
 
 def _tested(
-    parsed: Parsed, clause: Node, name: str, fetched: dict[str, Node | None]
-) -> tuple[Node | None, bool]:
-    """The table that a condition consults, and whether it holds for a name in that table."""
+    parsed: Parsed, clause: Node, name: str, fetched: dict[str, list[Node]]
+) -> tuple[list[Node], bool]:
+    """The tables that a condition consults, and whether it holds for a name in them."""
     test = clause.child_by_field_name("condition")
     if test is None or test.type != "comparison_operator" or len(parts_of(test)) != 2:
-        return fetched.get(parsed.text(test)), True
+        return fetched.get(parsed.text(test), []), True
     left, right = parts_of(test)
     operator = parsed.field(test, "operators")
     if parsed.text(left) == name and operator in ("in", "==", "not in", "!="):
-        return right, operator in ("in", "==")
+        return [right], operator in ("in", "==")
     if right.type == "none":
-        return fetched.get(parsed.text(left)), operator in ("is not", "!=")
-    return None, True
+        return fetched.get(parsed.text(left), []), operator in ("is not", "!=")
+    return [], True
 
 
 def _keys(parsed: Parsed, table: Node) -> list[Node] | None:
