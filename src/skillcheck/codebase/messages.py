@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import islice, pairwise
+from math import ceil
 from typing import NamedTuple
 
 from skillcheck.codebase.source import Occurrence, SourceFile
@@ -24,12 +25,16 @@ _REACH = 400
 _MOST_USES = 100
 _LONGEST_GAP = 8
 _LONG_MESSAGE = 7
+# The share of a message's words that the code must spell out, and not leave to fields.
+_SPELT_OUT = 0.6
 
 
 class Message(NamedTuple):
     """The words of a quotation, and a mark wherever it leaves a value out."""
 
     pieces: tuple[str, ...]
+    # Even a message that is split or formatted keeps some two of its words side by side.
+    pairs: tuple[bytes, ...]
 
     @classmethod
     def quoted(cls, text: str) -> Message:
@@ -37,7 +42,8 @@ class Message(NamedTuple):
         whole = text.rstrip(".…")
         if text.endswith(("..", "…")) and whole.count(" ") > 2:
             text = whole.rpartition(" ")[0]
-        return cls(tuple(_WORD.findall(_PLACEHOLDER.sub(f" {_ANY} ", text))))
+        pairs = (f"{first} {second}".encode() for first, second in pairwise(text.split()))
+        return cls(tuple(_WORD.findall(_PLACEHOLDER.sub(f" {_ANY} ", text))), tuple(pairs))
 
     @property
     def words(self) -> list[str]:
@@ -49,20 +55,28 @@ class Message(NamedTuple):
         words, half = self.words, len(self.words) // 2
         return [" ".join(part) for part in ([words] if half < 2 else [words[:half], words[half:]])]
 
+    @property
+    def _enough(self) -> int:
+        count = len(self.words)
+        return max(min(3, count), ceil(_SPELT_OUT * count))
+
     def likely(self, files: Iterable[SourceFile]) -> Iterator[SourceFile]:
-        """Even a message that is split or formatted keeps some two of its words side by side."""
-        pairs = (f"{first} {second}".encode() for first, second in pairwise(self.words))
-        telling = sorted(pairs, key=len)[-4:]
-        return (file for file in files if any(pair in file.data for pair in telling))
+        return (file for file in files if any(pair in file.data for pair in self.pairs))
 
     def places_in(self, file: SourceFile) -> Iterator[Occurrence]:
         """Where the words stand in order, in a string. A field may stand in for some of them."""
-        words = self.words
-        for anchor in sorted(set(words), key=lambda word: (-len(word), word))[:3]:
+        words, enough = [word.encode() for word in self.words], self._enough
+        longest_first = sorted(set(self.words), key=lambda word: (-len(word), word))
+        for anchor in longest_first[: min(3, len(words) - enough + 1)]:
             for use in islice(file.mentions(anchor), _MOST_USES):
                 near = file.data[max(0, use.offset - _REACH) : use.end + _REACH]
-                is_likely = 2 * sum(word.encode() in near for word in words) >= len(words)
-                if is_likely and _is_in_text(use) and self._fits(_template(use), anchor):
+                # The cheapest test comes first, and lexing the file last.
+                if (
+                    any(pair in near for pair in self.pairs)
+                    and sum(word in near for word in words) >= enough
+                    and self._fits(_template(use), anchor)
+                    and _is_in_text(use)
+                ):
                     yield use
 
     def _fits(self, template: tuple[list[str], int], anchor: str) -> bool:
@@ -71,8 +85,7 @@ class Message(NamedTuple):
         ours = self.pieces.index(anchor)
         after = _shared(self.pieces[ours + 1 :], theirs[at + 1 :])
         before = _shared(self.pieces[:ours][::-1], theirs[:at][::-1])
-        count = len(self.words)
-        return min(before, after) >= 0 and 1 + before + after >= max(min(3, count), 0.6 * count)
+        return min(before, after) >= 0 and 1 + before + after >= self._enough
 
     def reworded_in(self, file: SourceFile) -> tuple[int, str] | None:
         """The line and text of a literal that shares most of a long message's words, in order."""
@@ -109,22 +122,31 @@ def _template(use: Occurrence) -> tuple[list[str], int]:
 
 def _shared(ours: tuple[str, ...], theirs: list[str]) -> int:
     """How many words a template spells out if it can start with this text, and -1 if it cannot."""
-    best, ends = {(0, 0): 0}, [-1]
-    for mine in range(len(ours) + 1):
-        for other in range(len(theirs) + 1):
-            if (count := best.get((mine, other))) is None:
-                continue
-            if mine == len(ours):
-                ends.append(count)
-                continue
-            word, theirs_next = ours[mine], "".join(theirs[other : other + 1])
-            steps = [(1, 1, 1)] if word == theirs_next != _ANY else []
-            if word == _ANY:
-                steps += [(1, skipped, 0) for skipped in range(_LONGEST_GAP)]
-            if theirs_next == _ANY:
-                # A field takes any of our words. Its expression may go on for a few of theirs.
-                steps += [(1, 0, 0), *((0, skipped, 0) for skipped in range(1, _LONGEST_GAP))]
-            for forward, skipped, gain in steps:
-                state = mine + forward, other + skipped
-                best[state] = max(best.get(state, 0), count + gain)
-    return max(ends)
+    # For each place in the template that the words so far can lead to, the most that it spelt out.
+    reached = {0: 0}
+    for word in ours:
+        onward: dict[int, int] = {}
+        for at, count in _past_fields(reached, theirs).items():
+            for skipped, gain in _steps(word, theirs[at] if at < len(theirs) else ""):
+                onward[at + skipped] = max(onward.get(at + skipped, 0), count + gain)
+        reached = onward
+    return max(reached.values(), default=-1)
+
+
+def _past_fields(reached: dict[int, int], theirs: list[str]) -> dict[int, int]:
+    """A field may end at any time, and its expression may go on for a few words."""
+    found = dict(reached)
+    for at in range(min(reached, default=len(theirs)), len(theirs)):
+        if at in found and theirs[at] == _ANY:
+            for later in range(at + 1, at + _LONGEST_GAP):
+                found[later] = max(found.get(later, 0), found[at])
+    return found
+
+
+def _steps(ours: str, theirs: str) -> list[tuple[int, int]]:
+    """How far one word may move on in the template, and whether it is then spelt out."""
+    if ours == _ANY:
+        return [(skipped, 0) for skipped in range(_LONGEST_GAP)]
+    if theirs == _ANY:
+        return [(0, 0)]
+    return [(1, 1)] if ours == theirs else []

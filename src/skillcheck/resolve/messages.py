@@ -13,6 +13,7 @@ from skillcheck.codebase.message_uses import Purpose, purpose_of
 from skillcheck.codebase.messages import Message
 from skillcheck.codebase.project import project_names
 from skillcheck.codebase.reads import remembered
+from skillcheck.codebase.sightings import is_product
 from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.document import MENTION
@@ -66,7 +67,8 @@ def resolve_message(
         return None
     matched = None
     for tree in trees(context, reference.block):
-        for use in _uses(message, _candidates(tree, message)):
+        files = (f for f in _candidates(tree, message) if is_said or is_product(tree, f.path))
+        for use in _uses(message, files):
             purpose = purpose_of(tree.packs, use)
             if purpose is Purpose.EMITTED or (purpose is Purpose.UNCLEAR and is_said):
                 return Found(place_at(tree, use))
@@ -175,7 +177,7 @@ def _lost(
         return any(purpose_of(tree.packs, use) is not Purpose.MATCHED for use in uses)
 
     changed = (p for half in message.halves for p in changed_paths_with(history, origin, half))
-    paths = islice(filter(tree.is_code, dict.fromkeys(changed)), _MOST_FILES)
+    paths = islice((p for p in dict.fromkeys(changed) if is_product(tree, p)), _MOST_FILES)
     old_files = filter(None, (history.file_at(origin, path) for path in paths))
     ours = (Purpose.EMITTED, Purpose.UNCLEAR) if is_said else (Purpose.EMITTED,)
     for use in _uses(message, message.likely(old_files)):
