@@ -52,7 +52,7 @@ def denial(context: Context, reference: Reference) -> Iterator[Verdict]:
         else:
             yield verified(seen(tree, "it is nowhere in the tree"), depth="statement")
         return
-    at = reference.mention and Token(reference.mention.text, reference.mention.start)
+    at = Token(reference.mention.text, reference.mention.start) if reference.mention else None
     message, here = f"{place.name or name} does exist.", seen_at(place, "here it is")
     with context.asking_history():
         origin = context.origin(reference, tree)

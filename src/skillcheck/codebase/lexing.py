@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 Region = Literal["code", "string", "comment"]
@@ -27,13 +28,14 @@ _TO_SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
 
 class Lexer(NamedTuple):
-    """`spans` starts at an offset outside any string or comment. `restart` finds one that is near.
+    """`spans` starts at an offset outside any string or comment.
 
+    `long_spans` gives where each stretch that may hold one of several lines starts and ends.
     `may_define` tells from the rest of a name's line whether it is worth parsing the file.
     """
 
     spans: Callable[[bytes, int], Iterator[Span]]
-    restart: Callable[[bytes, int], int]
+    long_spans: Callable[[bytes], list[int]]
     may_define: Callable[[bytes, bytes], bool]
 
 
@@ -58,24 +60,18 @@ def _python_spans(source: bytes, offset: int) -> Iterator[Span]:
         yield start, end, "comment" if is_comment else "string"
 
 
-def _line_start(source: bytes, offset: int) -> int:
-    return source.rfind(b"\n", 0, offset) + 1
+def _c_long_spans(source: bytes) -> list[int]:
+    edges: list[int] = []
+    while (opening := source.find(b"/*", edges[-1] if edges else 0)) >= 0:
+        closing = source.find(b"*/", opening + 1)
+        edges += [opening, closing + 2 if closing >= 0 else len(source)]
+    return edges
 
 
-def _restart_c(source: bytes, offset: int) -> int:
-    start = _line_start(source, offset)
-    opening = source.rfind(b"/*", 0, start)
-    is_inside = opening >= 0 and source.find(b"*/", opening, start) < 0
-    return _line_start(source, opening) if is_inside else start
-
-
-def _restart_python(source: bytes, offset: int) -> int:
-    start = _line_start(source, offset)
-    if source.find(b"'''", 0, start) >= 0:
-        return 0
-    while source.count(b'"""', 0, start) % 2:
-        start = _line_start(source, source.rfind(b'"""', 0, start))
-    return start
+def _python_long_spans(source: bytes) -> list[int]:
+    edges = list(accumulate(len(piece) + 3 for piece in source.split(b'"""')[:-1]))
+    # With two kinds of quote, only lexing from the start tells which is inside which.
+    return [0] if b"'''" in source else [edge - 3 * (n % 2 == 0) for n, edge in enumerate(edges)]
 
 
 def _may_define_c(before: bytes, after: bytes) -> bool:
@@ -93,20 +89,20 @@ def _may_define_python(before: bytes, after: bytes) -> bool:
     return (is_first and is_bound) or lead.endswith((b"def", b"class"))
 
 
-_PLAIN_TEXT = Lexer(lambda *_: iter(()), _line_start, lambda *_: True)
-_HASH_COMMENTS = Lexer(_marked(_HASH, b"#"), _line_start, lambda *_: True)
+_PLAIN_TEXT = Lexer(lambda *_: iter(()), lambda _: [], lambda *_: True)
+_HASH_COMMENTS = Lexer(_marked(_HASH, b"#"), lambda _: [], lambda *_: True)
 _LEXERS = {
     ending: lexer
     for endings, lexer in (
-        ("py pyi pyx", Lexer(_python_spans, _restart_python, _may_define_python)),
+        ("py pyi pyx", Lexer(_python_spans, _python_long_spans, _may_define_python)),
         (
             "c cc cpp cxx h hh hpp hxx inc inl ipp cu cuh hip cl jinja"
             " rs go java kt scala swift cs proto td mlir",
-            Lexer(_marked(_C, b"/"), _restart_c, _may_define_c),
+            Lexer(_marked(_C, b"/"), _c_long_spans, _may_define_c),
         ),
         (
             "js jsx mjs cjs ts tsx mts cts jsonc",
-            Lexer(_marked(_JAVASCRIPT, b"/"), _restart_c, _may_define_c),
+            Lexer(_marked(_JAVASCRIPT, b"/"), _c_long_spans, _may_define_c),
         ),
         (
             "sh bash zsh rb pl cmake mk bzl yaml yml toml cfg ini"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -98,7 +98,9 @@ class SourceFile:
 
     def region(self, offset: int) -> Region:
         """Only the text just before the offset is lexed, where that is enough."""
-        start = self._lexer.restart(self.data, offset)
+        start = self.data.rfind(b"\n", 0, offset) + 1
+        while start and (index := bisect_left(self._long_spans, start)) % 2:
+            start = self.data.rfind(b"\n", 0, self._long_spans[index - 1]) + 1
         if offset - start > _LEXED_BYTES:
             index = bisect_right(self._spans, (offset + 1,))
             spans: Iterable[Span] = self._spans[max(0, index - 1) : index]
@@ -108,6 +110,10 @@ class SourceFile:
             spans = self._lexer.spans(self.data, start)
         first, _, region = next((s for s in spans if s[1] > offset), (offset + 1, 0, "code"))
         return region if first <= offset else "code"
+
+    @cached_property
+    def _long_spans(self) -> list[int]:
+        return self._lexer.long_spans(self.data)
 
     @cached_property
     def _spans(self) -> list[Span]:

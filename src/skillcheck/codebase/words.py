@@ -9,8 +9,8 @@ from itertools import accumulate
 WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
-# For fewer words than this, a search for each is quicker than one pass for all.
-_WORTH_A_PASS = 40
+# So many searches for single words cost a good part of one pass for all.
+_WORTH_A_PASS = 12
 _WORDS_AT_ONCE = 1_000_000
 
 
@@ -44,6 +44,8 @@ class WordIndex:
         self._starts = [0, *accumulate(map(len, vocabularies))]
         self._numbers = {path: number for number, path in enumerate(paths)}
         self._holders: dict[bytes, list[int]] = {}
+        self._expected: Collection[bytes] = ()
+        self._searches = 0
         self._distinct: bytes | None = None
 
     def _vocabulary(self, number: int) -> bytes:
@@ -53,10 +55,8 @@ class WordIndex:
         return self._vocabulary(self._numbers[path]) if path in self._numbers else b""
 
     def expect(self, words: Collection[bytes]) -> None:
-        """Answers in one pass for words that are about to be asked for."""
-        wanted = set(words) - self._holders.keys()
-        if len(wanted) >= _WORTH_A_PASS:
-            self._pass(wanted)
+        """If many of these words are asked for, one pass will answer for all of them."""
+        self._expected, self._searches = words, 0
 
     def _pass(self, wanted: set[bytes]) -> bytes:
         """Also gives each word once; for a large tree, once in each stretch, to bound memory."""
@@ -77,6 +77,10 @@ class WordIndex:
         return self._distinct
 
     def _holders_of(self, word: bytes) -> list[int]:
+        if word not in self._holders and word in self._expected:
+            self._searches += 1
+            if self._searches > _WORTH_A_PASS:
+                self._pass(set(self._expected) - self._holders.keys())
         if word not in self._holders:
             line = packed([word])
             is_absent = self._distinct is not None and line not in self._distinct
@@ -94,12 +98,12 @@ class WordIndex:
         return [self._paths[number] for number in rarest]
 
     def starting_with(self, prefix: str) -> list[str]:
-        text = self._distinct or self._pass(set())
+        text = self._distinct or self._pass(set(self._expected))
         starts = (at + 1 for at in _offsets(text, b"\n%s" % prefix.encode()) if at + 1 < len(text))
         return sorted({text[at : text.find(b"\n", at)].decode() for at in starts} - {""})
 
     def ending_with(self, suffix: str) -> list[str]:
-        text, size = self._distinct or self._pass(set()), len(suffix.encode())
+        text, size = self._distinct or self._pass(set(self._expected)), len(suffix.encode())
         ends = (at + size for at in _offsets(text, b"%s\n" % suffix.encode()))
         return sorted({text[text.rfind(b"\n", 0, at) + 1 : at].decode() for at in ends} - {""})
 

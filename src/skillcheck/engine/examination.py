@@ -85,7 +85,7 @@ class Examination:
 
         new = [path for path in pending if path not in known]
         context.home.vocabularies(new)  # so that the next run can tell what an edit changed
-        expected = {word for path in new for word in words_of_text(sources[path].text)}
+        expected = {word for path in pending for word in words_of_text(sources[path].text)}
         for tree in self.trees:
             tree.expected = expected
         for number, path in enumerate(pending, 1):
