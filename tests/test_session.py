@@ -121,7 +121,7 @@ def test_only_the_documents_that_read_a_changed_file_are_judged_again(repo):
     assert judged(Session()) == []
     repo.write({"vat.py": "def fill_vat(litres): ...\n"})
     assert judged(Session()) == ["b/CLAUDE.md"]
-    repo.write({"other.py": "press_crates = None\n"})
+    repo.write({"also.py": "press_crates = None\n"})
     assert "a/CLAUDE.md" in judged(Session())
 
 

@@ -112,7 +112,7 @@ def near_misses(tree: Tree, name: str) -> Iterator[str]:
     words = words_of(name)
     if len(words) < 2:
         return
-    opening = name.lstrip("_")[: len(words[0])]
+    opening = name.lstrip("_")[: max(3, len(words[0]))]
     others = [*tree.words_starting(opening), *tree.words_starting(f"_{opening}")]
     squeezed = "".join(words)
     for other, *_ in process.extract(

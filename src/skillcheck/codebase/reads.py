@@ -14,7 +14,7 @@ from typing import Any, Protocol, TypeVar, cast
 FILE = "f"  # the content of a path, or its history
 NAME = "n"  # which files and folders have this base name, in lower case
 FOLDER = "d"  # which files lie under this folder, at any depth
-WORD = "w"  # which files hold this word
+WORDS = "w"  # which files hold all these words; after a tab, the last file that mattered
 PREFIX = "p"  # which words start like this
 SUFFIX = "s"  # which words end like this
 HEAD = "h"  # which commit is checked out

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from skillcheck import limits
 from skillcheck.codebase.paths import PathIndex
-from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORD, Memory, remembered
+from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORDS, Memory, remembered
 from skillcheck.codebase.source import Definition, Occurrence, SourceFile
 from skillcheck.codebase.words import WordIndex, vocabulary_of, words_of_text
 from skillcheck.errors import Unreadable
@@ -180,8 +180,10 @@ class Tree:
     def paths_with(self, *tokens: str) -> list[str]:
         """The files that hold all words of these tokens, if only in comments. Sources come first."""
         words = words_of_text(" ".join(tokens))
-        for word in words:
-            self.memory.record(WORD, word.decode())
+        self.memory.record(WORDS, b" ".join(words).decode())
+        return self._holding(words)
+
+    def _holding(self, words: list[bytes]) -> list[str]:
         if self.expected:
             self._index.expect(self.expected)
             self.expected = set()
@@ -198,7 +200,15 @@ class Tree:
         return self._index.ending_with(suffix)
 
     def files_with(self, *tokens: str) -> Iterator[SourceFile]:
-        return map(self.file, self.paths_with(*tokens))
+        """As `paths_with`. Who stops early does not depend on the files further on."""
+        words = words_of_text(" ".join(tokens))
+        paths, asked = self._holding(words), b" ".join(words).decode()
+        for number, path in enumerate(paths):
+            if number & (number - 1) == 0:  # a bound is recorded each time that the count doubles
+                last = paths[max(0, 2 * number - 1) :][:1]
+                self.memory.record(WORDS, "\t".join([asked, *last]))
+            yield self.file(path)
+        self.memory.record(WORDS, asked)
 
     def mentions(self, token: str) -> Iterator[Occurrence]:
         return (found for file in self.files_with(token) for found in file.mentions(token))
@@ -216,10 +226,12 @@ class Tree:
 
         A key of very many data files belongs to their format, so only the first are read.
         """
-        paths = self.paths_with(name)
-        data = [path for path in paths if not self.is_code(path)]
-        files = map(self.file, [*filter(self.is_code, paths), *data[:_DATA_FILES]])
-        return (found for file in files for found in file.definitions(name))
+        data_files = 0
+        for file in self.files_with(name):
+            data_files += not self.is_code(file.path)
+            if data_files > _DATA_FILES:
+                return
+            yield from file.definitions(name)
 
     def environment_reads(self, name: str) -> Iterator[Occurrence]:
         return (use for use in self.uses(name) if use.reads_environment())

@@ -74,7 +74,7 @@ class Examination:
     def judge(self, ledgers: Ledgers, paths: Collection[str]) -> None:
         """Takes from the latest ledger what still stands, and judges the rest."""
         context, sources = self.context, self.documents.sources
-        earlier = ledgers.latest(self._key, self.workspace.home.store)
+        earlier = ledgers.nearest(self._key, context.home)
         reusable = earlier.reusable(self.trees) if earlier else {}
         known = {path: reusable[path] for path in paths if path in reusable}
         self.judgements = {path: judgement for path, (judgement, _) in known.items()}

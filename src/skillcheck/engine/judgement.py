@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
 from skillcheck.verdicts import record
@@ -31,10 +31,10 @@ class Reads(NamedTuple):
         masks = (int(mask, 16) for mask in self.masks.split())
         return dict(zip(self.names.split("\0"), masks, strict=False))
 
-    def blocks_with(self, is_touched: Callable[[str], bool]) -> int:
+    def blocks_with(self, touched: Container[str]) -> int:
         blocks = 0
         for name, mask in zip(self.names.split("\0"), self.masks.split(), strict=False):
-            if is_touched(name):
+            if name in touched:
                 blocks |= int(mask, 16)
         return blocks
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skillcheck.codebase import reads
 from skillcheck.codebase.tree import Tree
 from skillcheck.engine.judgement import Judgement, from_json, to_json
-from skillcheck.engine.touched import State, touched_reads
+from skillcheck.engine.touched import State, Touched, changed_files, state_of
 from skillcheck.errors import GitError
 from skillcheck.repository.store import Store
 
@@ -30,25 +30,16 @@ class Ledger(NamedTuple):
     judgements: dict[str, Judgement]
 
     def reusable(self, trees: list[Tree]) -> dict[str, Earlier]:
-        touched = {reads.UNSTEADY}
-        for tree, state in zip(trees, self.states, strict=True):
-            try:
-                change = touched_reads(tree, state)
-            except GitError:  # the earlier HEAD is gone
-                change = None
-            if change is None:
+        touched = Touched()
+        try:
+            if not all(map(touched.add, trees, self.states)):
                 return {}
-            touched |= change
-        vocabulary = "\n".join(["", *(read[1:] for read in touched if read[0] == reads.WORD), ""])
-
-        def is_touched(read: str) -> bool:
-            if read[0] == reads.PREFIX:
-                return f"\n{read[1:]}" in vocabulary
-            return f"{read[1:]}\n" in vocabulary if read[0] == reads.SUFFIX else read in touched
+        except GitError:  # the earlier HEAD is gone
+            return {}
 
         def stale(judgement: Judgement) -> int:
-            is_quiet = len(touched) == 1 and reads.UNSTEADY not in judgement.reads.names
-            return 0 if is_quiet else judgement.reads.blocks_with(is_touched)
+            is_quiet = not touched and reads.UNSTEADY not in judgement.reads.names
+            return 0 if is_quiet else judgement.reads.blocks_with(touched)
 
         same = (path for path in self.judgements if reads.FILE + path not in touched)
         return {path: Earlier(self.judgements[path], stale(self.judgements[path])) for path in same}
@@ -59,8 +50,18 @@ class Ledgers:
 
     def __init__(self) -> None:
         self._ledgers: dict[str, Ledger] = {}
+        # The base of --since is often just the state of the run before.
+        self._replaced: Ledger | None = None
 
-    def latest(self, key: str, store: Store) -> Ledger | None:
+    def nearest(self, key: str, home: Tree) -> Ledger | None:
+        known = (self._latest(key, home.snapshot.store), self._replaced)
+        ledgers = [ledger for ledger in known if ledger and ledger.key == key]
+        if len(ledgers) > 1:
+            now = state_of(home)
+            ledgers.sort(key=lambda ledger: len(changed_files(ledger.states[0], now)))
+        return next(iter(ledgers), None)
+
+    def _latest(self, key: str, store: Store) -> Ledger | None:
         if key not in self._ledgers and (stored := store.get(f"ledger {key}")):
             states, rows = json.loads(stored)
             judgements = {path: from_json(row) for path, row in rows.items()}
@@ -68,7 +69,9 @@ class Ledgers:
         return self._ledgers.get(key)
 
     def keep(self, ledger: Ledger, store: Store | None) -> None:
-        is_new = self._ledgers.pop(ledger.key, None) != ledger
+        earlier = self._ledgers.pop(ledger.key, None)
+        is_new = earlier != ledger
+        self._replaced = earlier if is_new else self._replaced
         self._ledgers[ledger.key] = ledger
         if len(self._ledgers) > _KEPT:
             del self._ledgers[next(iter(self._ledgers))]

@@ -10,7 +10,7 @@ from functools import cached_property
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.authorship import Authorship
 from skillcheck.codebase.history.past import PastTree, tree_at
-from skillcheck.codebase.reads import FILE, HEAD, UNSTEADY, WORD, Memory, remembered
+from skillcheck.codebase.reads import FILE, HEAD, UNSTEADY, WORDS, Memory, remembered
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import words_of_text
 from skillcheck.errors import GitError, PastLimit, Unreadable
@@ -57,8 +57,7 @@ class Context:
 
     def readings_with(self, token: str) -> Iterator[Reading]:
         """Each document of the run whose text holds a token."""
-        for word in words_of_text(token):
-            self.memory.record(WORD, word.decode())
+        self.memory.record(WORDS, b" ".join(words_of_text(token)).decode())
         for path in self.library.paths_with(token):
             self.memory.record(FILE, path)
             if reading := self.library.reading_if_possible(path):

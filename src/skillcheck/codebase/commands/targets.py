@@ -5,10 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable
 
+from skillcheck.codebase.commands.manifests import joined, outline_as
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Member, Scope, members_of
 from skillcheck.codebase.tree import Tree
-from skillcheck.codebase.commands.manifests import joined, outline_as
 from skillcheck.plumbing import globs
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from skillcheck.codebase.history import History, history_of
-from skillcheck.codebase.reads import WORD, remembered
+from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import WordIndex, packed, words_in, words_of_text
@@ -40,6 +42,9 @@ class PastTree(Tree):
         changed = changed_paths_with(self._history, self.commit, " ".join(tokens))
         return sorted({*kept, *changed}, key=self.likeliest_first)
 
+    def files_with(self, *tokens: str) -> Iterator[SourceFile]:
+        return map(self.file, self.paths_with(*tokens))
+
     def words_starting(self, prefix: str) -> list[str]:
         lost = _lost_words(self._history, self.commit).starting_with(prefix)
         return sorted({*self.present.words_starting(prefix), *lost})
@@ -65,8 +70,6 @@ def changed_paths_with(history: History, commit: str, token: str) -> list[str]:
             for path in losers
             if all(packed([w]) in lost.vocabulary(path) + tree.vocabulary(path) for w in words)
         }
-    for word in words:
-        tree.memory.record(WORD, word.decode())
     keepers = (path for path in tree.paths_with(token) if history.change_to(commit, path))
     return sorted({*losers, *(p for p in keepers if changes[p].old)}, key=tree.likeliest_first)
 
