@@ -71,8 +71,8 @@ def _collection(context: Context, reference: Reference) -> Iterator[Verdict]:
         name = f"The number of {count.noun} in {reference.name}"
         fix: Fixing = "suggested" if count.token.text.isdigit() else "none"
         yield value_verdict(result, name, "is", count.token, fix=fix)
-    if result := resolve_submodule(context, reference):
-        yield verdict_of(result, reference.subject, depth="statement")
+    if submodule := resolve_submodule(context, reference):
+        yield verdict_of(submodule, reference.subject, depth="statement")
 
 
 def _version(context: Context, reference: Reference) -> Iterator[Verdict]:

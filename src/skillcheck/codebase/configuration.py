@@ -80,7 +80,7 @@ def ports(tree: Tree) -> list[Setting]:
 
 def submodules(tree: Tree) -> Scope | None:
     """Each goes by its path and by the last part of that or of its address, as plain names."""
-    members = {}
+    members: dict[str, Member] = {}
     for number, line in enumerate(tree.file(".gitmodules").lines, 1):
         key, _, value = (part.strip() for part in line.partition("="))
         if key in ("path", "url"):

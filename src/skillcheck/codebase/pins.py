@@ -22,6 +22,7 @@ _MANIFESTS = (
 )
 # Of these there is one in every folder, and only the project's own sets a version.
 _AT_THE_TOP = ("CMakeLists.txt",)
+_ASIDE = ("example", "doc", "template", "third", "3rd", "vendor")
 _TOOL_OF_FILE = {".python-version": "python", ".nvmrc": "node", ".node-version": "node"}
 _TOOL_OF_KEY = {"requires-python": "python", "python_requires": "python", "rust-version": "rust"}
 _REQUIREMENT = re.compile(
@@ -55,6 +56,7 @@ def manifests(tree: Tree) -> list[str]:
         for name in _MANIFESTS
         for path in ([name] if name in _AT_THE_TOP else tree.paths.ending_in(name))
         if path.count("/") < 3 and not is_test(path) and tree.paths.is_file(path)
+        if not path.startswith(_ASIDE)
     )
     return sorted(found, key=lambda path: (path.count("/"), path))[:_MOST_MANIFESTS]
 
@@ -137,8 +139,8 @@ def _keyed(file_name: str, fact: Fact, owner: Fact) -> Iterator[_Entry]:
         name = name.removeprefix("mirrors-").removesuffix("-mirror").removesuffix("-pre-commit")
         yield name, text, "exact", fact
     elif fact.name and owner.name.lower().endswith(("dependencies", "engines")):
-        version = dig(fact, "version") or fact
-        yield fact.name, unquoted(version), "series" if file_name == "Cargo.toml" else "exact", fact
+        text = unquoted(dig(fact, "version") or fact)
+        yield fact.name, text, "series" if file_name == "Cargo.toml" else "exact", fact
     elif not fact.name and file_name == "pyproject.toml":
         listed = _REQUIREMENT.match(text)
         if listed and listed["name"] and listed["sign"]:

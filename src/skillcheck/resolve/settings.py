@@ -111,8 +111,8 @@ def resolve_key(context: Context, reference: Reference) -> tuple[Token, Resoluti
         if is_sample:
             found = look_up(context, reference, key, holder.tree, partial(_all_keys, path))
             return (key, found) if isinstance(found, Gone) else None
-        if found := _in_table(context, reference, key, holder.tree, path, tables):
-            return key, found
+        if placed := _in_table(context, reference, key, holder.tree, path, tables):
+            return key, placed
     return None
 
 

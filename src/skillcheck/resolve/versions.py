@@ -184,7 +184,11 @@ def _is_asserted(
         return is_own and not is_stricter and _speaks_for_project(context, reference, pin)
     between = reference.document.plain[word.end : version.start].strip("`*:( ").lower()
     is_marked = between.removesuffix(":").strip("*` ") in ("==", "v", "version")
-    return is_marked and pin.bound == "exact" and pin.name not in _TOOLCHAINS
+    # "v5" names a generation, which the text may well compare with the one in use.
+    is_precise = "." in version.text or between != "v"
+    is_ours = posixpath.dirname(pin.path) in parents(reference.document.path)
+    is_pinned = pin.bound == "exact" and pin.name not in _TOOLCHAINS
+    return is_marked and is_precise and is_ours and is_pinned
 
 
 def _speaks_for_project(context: Context, reference: Reference, pin: Pin) -> bool:
