@@ -301,7 +301,6 @@ def test_a_closed_script_lists_what_bash_accepts(tmp_path, text):
         ("eval shift\n" + STRICT, "--odd"),
         (f"if false; then\n{STRICT}fi", "--odd"),
         (f"unused() {{\n{STRICT}}}", "--odd"),
-        ("case $1 in run) ;; *) echo other ;; esac", "run --odd"),
         ("while getopts :v o; do :; done", "-z"),
         ("while getopts v-: o; do case $o in -) ;; *) exit 1 ;; esac; done", "--odd"),
         ('while getopts v o; do :; done; echo "${@:2}"', "run --odd"),

@@ -8,7 +8,7 @@ from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.providers.python_runtime import string_of
 from skillcheck.codebase.providers.trees import parts_of, value_of
 from skillcheck.codebase.source import SourceFile
-from skillcheck.plumbing.syntax import Parsed, descendants, first_line, last_line
+from skillcheck.plumbing.syntax import Parsed, first_line, last_line
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,9 +21,13 @@ def syntax_of(file: SourceFile) -> Parsed:
 def definition_of(file: SourceFile, fact: Fact) -> Node | None:
     """The syntax of a function or class of a file's outline."""
     code = syntax_of(file)
-    for node in descendants(code.root, "function_definition", "class_definition"):
-        if first_line(node) >= fact.line and code.field(node, "name") == fact.name:
+    pending = [code.root]
+    for node in pending:
+        if node.type.endswith("definition") and code.field(node, "name") == fact.name:
             return node
+        pending += [
+            n for n in node.named_children if first_line(n) <= fact.end_line <= last_line(n)
+        ]
     return None
 
 

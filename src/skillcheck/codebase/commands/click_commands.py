@@ -41,7 +41,7 @@ def click_parser(tree: Tree, file: SourceFile, function: Node, depth: int = 0) -
             _add_parameter(parser, call)
     if maker.name == "group" and depth < limits.SCOPE_NESTING:
         _add_commands(tree, file, maker.code.field(function, "name"), parser, depth)
-    if (parser.commands_open and "cls" in maker.keywords) or "chain" in maker.keywords or is_lax:
+    if is_lax or not {"cls", "chain"}.isdisjoint(maker.keywords):
         for command in parser.family():
             command.doubt(f"{maker.where} changes how click reads the arguments")
     return parser
@@ -98,7 +98,7 @@ def _add_commands(tree: Tree, file: SourceFile, group: str, parser: Parser, dept
 
 
 def _read_use(tree: Tree, file: SourceFile, group: Node, parser: Parser, depth: int) -> None:
-    """A group may be defined, run, given commands or added to another. Anything else may add some."""
+    """Any use may add commands, other than to define the group, run it or add it to another."""
     code, holder = syntax_of(file), group.parent
     if holder is None or holder.parent is None or holder.type in ("function_definition", "call"):
         return

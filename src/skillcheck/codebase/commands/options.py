@@ -60,9 +60,12 @@ def _shell(path: str, script: Fact) -> Parser | None:
     program = next((fact for fact in script.members if "program" in fact.traits), None)
     if program is None:
         return None
-    options = members_of(path, program.members)
+    options = members_of(path, program.members, "option")
     line = min((option.line for option in program.members), default=1)
     parser = Parser(path, line, program.open, stops_early=True, options=options)
+    for word in (fact for fact in program.members if fact.kind == "target"):
+        parser.commands[word.name] = Parser(path, word.line, _NOT_FOLLOWED, stops_early=True)
+        parser.commands[word.name].options = options
     parser.reads_first_only = "first-only" in program.traits
     return parser
 

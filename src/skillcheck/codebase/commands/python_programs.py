@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck import limits
 from skillcheck.codebase.commands import argparse_calls
-from skillcheck.codebase.commands.calls import Call, decorators_of, definition_of, syntax_of
+from skillcheck.codebase.commands.calls import Call, definition_of, syntax_of
 from skillcheck.codebase.commands.click_commands import click_parser
 from skillcheck.codebase.commands.parsers import Parser
 from skillcheck.codebase.modules import follow
@@ -26,8 +26,10 @@ if TYPE_CHECKING:
 
 _MOST_CALLS = 500
 _GROUPS = ("add_argument_group", "add_mutually_exclusive_group")
-_HARMLESS = ("error", "exit", "set_defaults", "get_default", "print_help", "print_usage")
-_HARMLESS += ("format_help", "format_usage")
+_HARMLESS = (
+    *("error", "exit", "set_defaults", "get_default"),
+    *("print_help", "print_usage", "format_help", "format_usage"),
+)
 _STRICT = ("parse_args", "parse_intermixed_args")
 _TESTS = ("comparison_operator", "not_operator", "if_statement", "expression_statement")
 _SKIPPED = ("class_definition", "decorated_definition", "import_statement", "import_from_statement")
@@ -73,6 +75,7 @@ class _Flow:
         self._running: list[Member] = []
         self._calls = 0
         self._seen: set[tuple[str, int]] = set()
+        self._barren: set[tuple[str, int]] = set()  # functions that return no parser
         self._classes: dict[Parser, Member] = {}
         self._unused: list[Parser] = []
         self._parsing: list[Parser] = []
@@ -205,7 +208,10 @@ class _Flow:
             if "@classmethod" in member.fact.traits:
                 given.insert(0, None)
             if is_handed or self._may_parse(member):
-                return self.run(member, given, named)
+                result = self.run(member, given, named)
+                if result is None and not is_handed:
+                    self._barren.add((member.path, member.fact.line))
+                return result
         for value in values:
             self._lose(frame, call.function, value)
         if call.name.endswith("ArgumentParser"):
@@ -215,9 +221,16 @@ class _Flow:
     def _definition(self, frame: _Frame, call: Call) -> Member | None:
         first, *rest = call.callee.split(".")
         is_plain = all(map(str.isidentifier, (first, *rest))) and first not in frame.names
-        return follow(self._tree, frame.file.path, call.callee) if is_plain else None
+        found = follow(self._tree, frame.file.path, call.callee) if is_plain else None
+        if found or not (is_plain and rest):
+            return found
+        owner = follow(self._tree, frame.file.path, call.callee.rpartition(".")[0])
+        methods = owner.fact.named(call.name) if owner and owner.fact.kind == "class" else []
+        return Member(owner.path, methods[-1]) if owner and methods else None
 
     def _may_parse(self, function: Member) -> bool:
+        if (function.path, function.fact.line) in self._barren:
+            return False
         file = self._tree.file(function.path)
         return file.path == self._script or any(w in file.data for w in (b"arser", b"click"))
 
@@ -229,15 +242,14 @@ class _Flow:
             return None
         self._calls += 1
         is_too_far = len(self._running) > limits.SCOPE_NESTING or self._calls > _MOST_CALLS
-        if node is None or is_too_far or function in self._running:
+        if function in self._running and not any(isinstance(v, Parser | _Part) for v in given):
+            return None
+        if node is None or is_too_far:
             self._why_open = "its calls are too many to follow"
             return None
         module = self.module(function.path)
         frame = _Frame(file, module.code, module.names.new_child(), [])
         self._bind(frame, node, given, named)
-        marks = [frame.code.text(mark) for mark in decorators_of(node)]
-        if any("hydra" in mark or mark.endswith(("command()", "callback()")) for mark in marks):
-            self._why_open = f"a decorator of {function.fact.name} may read the arguments"
         self._running.append(function)
         self._value(frame, node.named_children[-1])
         self._running.pop()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
-from skillcheck.codebase.commands.manifests import entries, joined, table_scope
+from skillcheck.codebase.commands.manifests import joined, table_scope
 from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.project import dig, files_named, unquoted
 from skillcheck.codebase.reads import remembered
@@ -96,7 +96,7 @@ def _registered_markers(tree: Tree) -> dict[str, Member]:
         file = tree.file(path)
         for keys in _MARKER_LISTS[file.name] if b"markers" in file.data else ():
             listed = dig(file.outline, *keys, "markers")
-            for fact in entries(listed) or filter(None, [listed]):
+            for fact in listed.members or [listed] if listed else ():
                 for line in unquoted(fact).split("\\n"):
                     name = line.partition(":")[0].partition("(")[0].strip()
                     found.setdefault(name, Member(path, fact._replace(name=name)))

@@ -1,4 +1,4 @@
-"""The options of a shell script, and whether it provably refuses all others.
+"""The options and commands of a shell script, and whether it provably refuses all others.
 
 The proof: a loop that always runs gives each argument to `case` or getopts, an unknown option ends
 there, and nothing else looks at the arguments. Without a loop, that holds for the first one only.
@@ -34,15 +34,17 @@ def literal(parsed: Parsed, node: Node) -> str | None:
 
 def program(parsed: Parsed) -> Fact:
     script = _Script(parsed)
+    commands: list[Fact] = []
     try:
         script.read()
+        commands = [] if parsed.root.has_error else script.commands()
     except NotUnderstood as reason:
         script.why_open = str(reason)
     options = tuple(sorted(script.options.values(), key=lambda option: option.line))
     why_open = MALFORMED if parsed.root.has_error else script.why_open
     end_line = max(1, last_line(parsed.root))
     traits = ("program", "first-only") if script.reads_first_only else ("program",)
-    return Fact("", "function", 1, end_line, None, options, why_open, traits=traits)
+    return Fact("", "function", 1, end_line, None, (*options, *commands), why_open, traits=traits)
 
 
 def _walk(root: Node, skipped: Container[Node] = ()) -> Iterator[Node]:
@@ -200,9 +202,17 @@ class _Script:
 
     def _takes_value(self, arm: Node) -> bool:
         has_shifted = False
+        # Where the loop shifts each word itself, an arm shifts only to take a value.
+        around = arm.parent.parent if arm.parent else None
+        statements = around.named_children if around and around.type == "do_group" else []
+        loop_shifts = any(self._command(statement) == "shift" for statement in statements)
         for node in _walk(arm):
             if self._command(node) == "shift":
-                if self._parsed.field(node, "argument") not in ("", "1") or has_shifted:
+                if (
+                    self._parsed.field(node, "argument") not in ("", "1")
+                    or has_shifted
+                    or loop_shifts
+                ):
                     return True
                 has_shifted = True
             elif self._expanded_name(node) == "2" or (has_shifted and self._reads_argument(node)):
@@ -250,6 +260,39 @@ class _Script:
                 self._doubt(node, "may take the other arguments")
             elif self._expanded_name(node) in _ALL_ARGUMENTS:
                 self._doubt(node, "passes the arguments on")
+
+    def commands(self) -> list[Fact]:
+        """The words of a `case` that refuses any other first argument before anything sees it."""
+        subjects = {"1"}
+        for node in self._parsed.root.named_children:
+            value = node.child_by_field_name("value")
+            text = self._parsed.text(value).strip('"')
+            is_first = self._parameter(value) in subjects or (
+                text[:5] == "${1:-" and "1" in subjects
+            )
+            if node.type == "variable_assignment" and is_first:
+                subjects.add(self._parsed.field(node, "name"))
+            elif node.type == "case_statement" and is_first:
+                return self._words_of(node)
+            elif any(self._command(inner) == "shift" for inner in _walk(node)):
+                subjects.discard("1")
+            elif any(self._expanded_name(n) in (*subjects, *_ALL_ARGUMENTS) for n in _walk(node)):
+                break
+        return []
+
+    def _words_of(self, case: Node) -> list[Fact]:
+        arms = list(self._arms(case))
+        last = next((arm for pattern, arm in arms if pattern == "*"), None)
+        is_plain = all(pattern is not None for pattern, _ in arms)
+        if last is None or not is_plain or not self._exits(last):
+            return []
+        if any(self._expanded_name(node) in _ALL_ARGUMENTS for node in _walk(last)):
+            return []
+        return [
+            Fact(pattern, "target", first_line(arm), last_line(arm))
+            for pattern, arm in arms
+            if pattern and pattern != "*" and not pattern.startswith("-")
+        ]
 
     def _refuses(self, case: Node, catch_alls: tuple[str, ...]) -> bool:
         arm = next((arm for pattern, arm in self._arms(case) if pattern in catch_alls), None)

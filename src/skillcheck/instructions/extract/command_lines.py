@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from skillcheck.instructions.references import Token
 from skillcheck.packs import Packs
@@ -25,7 +26,7 @@ def script_of(words: Sequence[Token]) -> Token | None:
     program = _interpreter(words[0].text)
     if program not in _INTERPRETERS:
         return words[0] if "/" in words[0].text or "." in words[0].text else None
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         if word.text in _RUNS_NO_FILE or (word.text == "-e" and program == "node"):
             return None
         if word.text[0] != "-" and before.text not in _TAKES_A_VALUE:
@@ -37,7 +38,7 @@ def one_liner_of(words: Sequence[Token]) -> Token | None:
     """The code of `python -c`."""
     if not is_python(words[0].text) or script_of(words):
         return None
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         if before.text in ("-c", "-m"):
             return word if before.text == "-c" else None
     return None

@@ -61,6 +61,7 @@ class _Reader:
         self._parser, self._script = parser, parser.path
         self._names: tuple[str, ...] = ()
         self._pending = [_unbracketed(word) for word in command.words[::-1]]
+        self._first = self._pending[-1]
         self._positionals = 0
         # Whether the next plain word may still be the value of an option.
         self._is_unsure = False
@@ -81,7 +82,7 @@ class _Reader:
 
         def open_scope(tree: Tree) -> Scope | None:
             parser = command_of(self._open_parser(tree), names)
-            return parser and scope(parser)
+            return scope(parser) if parser else None
 
         return self._command.look_up(self._tree, name, open_scope)
 
@@ -134,7 +135,9 @@ class _Reader:
             name: Member(inner.path, Fact(name, "target", inner.line, inner.line))
             for name, inner in parser.commands.items()
         }
-        return self._scope(parser, "command", members, parser.commands_open or parser.open)
+        # A shell script has commands only where it provably refuses others.
+        why_open = "" if parser.stops_early else parser.commands_open or parser.open
+        return self._scope(parser, "command", members, why_open)
 
     def _plain(self, word: Token) -> Iterator[Answer]:
         parser = self._parser
@@ -142,6 +145,10 @@ class _Reader:
             yield from answers(self._look_up(word, self._commands), word)
             self._parser, self._names = parser.commands[word.text], (*self._names, word.text)
             self._positionals, self._is_unsure = 0, False
+        elif parser.stops_early and (
+            word is not self._first or any(fnmatchcase(word.text, name) for name in parser.commands)
+        ):
+            self._pending.clear()
         elif parser.commands and not parser.positionals and not self._is_unsure:
             self._pending.clear()
             if self._command.is_name(word, "-_"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skillcheck.codebase.commands.manifests import joined, united
 from skillcheck.codebase.paths import parents
-from skillcheck.codebase.project import files_named
+from skillcheck.codebase.project import files_named, plain_name
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Token
@@ -17,7 +17,7 @@ from skillcheck.instructions.shapes import is_stand_in
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Found, Gone, NotIn, Proof, Reason, Unknown, place_of
 from skillcheck.resolve.roots import root_not_given, subjects
-from skillcheck.resolve.routes import routes
+from skillcheck.resolve.routes import routes, skill_folder
 from skillcheck.resolve.scopes import Opener, look_up
 
 Result = Found | Gone | NotIn | Unknown
@@ -27,7 +27,6 @@ MANIFESTS = {
     "make": ("GNUmakefile", "makefile", "Makefile"),
     "just": ("justfile", "Justfile", ".justfile"),
     "cargo": ("Cargo.toml",),
-    "go": ("go.mod",),
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
 }
 
@@ -94,8 +93,11 @@ class Command(NamedTuple):
 
     def look_up(self, tree: Tree, name: Token, open_scope: Opener) -> Result | None:
         result = look_up(self.context, self.reference, name, tree, open_scope)
-        is_made_up = isinstance(result, NotIn) and is_stand_in(name.text, tree.packs)
-        return Unknown(Reason.STAND_IN) if is_made_up else result
+        if not isinstance(result, NotIn) or name.text.startswith("-"):
+            return result
+        # As in `make target` or `-p crate-name`, a word may say only what belongs in its place.
+        is_slot = name.text in result.noun.split() or plain_name(name.text).endswith("_name")
+        return Unknown(Reason.STAND_IN) if is_slot or is_stand_in(name.text, tree.packs) else result
 
     def look_up_ours(self, tree: Tree, name: Token, open_scope: Opener) -> Result | None:
         """For a scope that the command does not name, so that it may mean another project's."""
@@ -104,6 +106,8 @@ class Command(NamedTuple):
             return result
         if self._is_among_strangers(tree):
             return Unknown(Doubt.ANY_PROJECT)
+        if not result.meant and self._may_be_for_others(open_scope(tree)):
+            return Unknown(Reason.ANOTHER_PROJECT)
         missing = root_not_given(self.context, self.reference.block)
         return missing or result._replace(proof=Proof.NAMESPACE)
 
@@ -117,12 +121,29 @@ class Command(NamedTuple):
         result = self.look_up(tree, name, closed)
         return result if isinstance(result, Gone) else None
 
+    def _may_be_for_others(self, scope: Scope | None) -> bool:
+        """A skill that no agent loads from where it lies is shipped to other projects.
+
+        It is about this one if another of its commands names something that the scope has.
+        """
+        document = self.reference.document
+        if document.path.startswith(".") or skill_folder(self.context.home, document) is None:
+            return False
+        commands = self.context.reading(document).of_form(Form.COMMAND)
+        words = {
+            word.text.removeprefix("-D").partition("=")[0]
+            for other in commands
+            if other.parts[0].text == self.reference.parts[0].text
+            for word in other.parts[1:]
+        }
+        return scope is None or words.isdisjoint(scope.members)
+
     def _is_among_strangers(self, tree: Tree) -> bool:
         """As in "run `make test`, `npm test` or `cargo test`, whichever there is"."""
         block = self.reference.block
         others = self.context.structure(block.document).in_block(block, Form.COMMAND)[:50]
         tools = {other.parts[0].text for other in others if not other.base} & MANIFESTS.keys()
-        return any(not files_named(tree, *MANIFESTS[tool]) for tool in tools - {"go"})
+        return any(not files_named(tree, *MANIFESTS[tool]) for tool in tools)
 
     def manifest(
         self, names: Sequence[str], folder: str = "", *, upwards: bool = False
@@ -149,10 +170,16 @@ class Command(NamedTuple):
         before = block.document.plain[first:start].rpartition("\n")[2]
         return bool(self.reference.base) and "cd " in before and "&&" in before
 
+    def _is_near(self, path: str) -> bool:
+        """Whether the command's section names the folder of a file."""
+        folder, section = posixpath.basename(posixpath.dirname(path)), self.reference.block.section
+        texts = (section.title, *(block.text for block in section.blocks))
+        return bool(folder) and any(folder.lower() in text.lower() for text in texts)
+
     def in_manifest(
         self, manifest: Manifest | None, names: Sequence[str], name: Token, open_file: FileOpener
     ) -> Iterator[Answer]:
-        """Text often leaves out a `cd`, so another file of the kind may be the one that is meant."""
+        """Text often leaves out a `cd`, so another file of the kind may be meant."""
         if manifest is None and self.reference.base:
             return
         tree = manifest.tree if manifest else self.tree
@@ -171,6 +198,10 @@ class Command(NamedTuple):
                 result = result._replace(elsewhere=place_of(tree, *member))
         elif member:
             result = Found(place_of(tree, *member), member.fact)
+        elif manifest and isinstance(result, NotIn) and others and others.open:
+            paths = () if manifest.is_certain else filter(self._is_near, files_named(tree, *names))
+            scopes = (open_file(tree, path) for path in paths)
+            result = Unknown(Doubt.UNPLACED) if any(s and s.open for s in scopes) else result
         elif others and not manifest:
             result = self.drift(tree, name, in_any) or Unknown(Doubt.UNPLACED)
         if result:

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import partial
 
+from skillcheck.codebase.commands.cmake import uses_as_argument
 from skillcheck.codebase.commands.manifests import joined
 from skillcheck.codebase.commands.targets import (
     just_module,
@@ -51,6 +52,8 @@ def _targets(goal: str, given: list[str], file: str, tree: Tree, path: str) -> S
     namesakes = map(posixpath.dirname, tree.paths.with_stem(goal))
     if "." in goal or posixpath.dirname(joined(folder, goal)) in namesakes:
         return scope._replace(open="make takes a file too, or builds one by a built-in rule")
+    if any(b"add_" in use.rest_of_line[0] for use in uses_as_argument(tree, goal)):
+        return scope._replace(open="it may be run where CMake has written the makefile")
     rules = [line for line in tree.file(path).lines if not line.startswith("\t")]
     if any(f"({name})" in line or f"{{{name}}}" in line for name in given for line in rules):
         return scope._replace(open="a variable of the command may decide the targets")
@@ -59,10 +62,10 @@ def _targets(goal: str, given: list[str], file: str, tree: Tree, path: str) -> S
 
 def just(command: Command) -> Iterator[Answer]:
     line = command.line("just")
-    if any(name not in command.context.packs["options.just"] for name, _ in line.options):
-        # Options after the recipe are its own; one before it may ask for anything but a run.
-        if not line.plain or line.plain[0] is not command.words[0]:
-            return
+    # Options after the recipe are its own; one before it may ask for anything but a run.
+    is_run = all(name in command.context.packs["options.just"] for name, _ in line.options)
+    if not line.plain or not (is_run or line.plain[0] is command.words[0]):
+        return
     words = [word for word in line.plain if "=" not in word.text]
     file = line.value("-f", "--justfile") if words and words[0] is not command.words[0] else ""
     names = [file] if file else MANIFESTS["just"]

@@ -8,7 +8,14 @@ from functools import partial
 from skillcheck.codebase.commands.options import parser_of
 from skillcheck.codebase.commands.parsers import Parser
 from skillcheck.codebase.commands.python_projects import entry_point, installed_commands
-from skillcheck.codebase.modules import folder_of, locate, module_path, module_scope, why_unlisted
+from skillcheck.codebase.modules import (
+    as_member,
+    folder_of,
+    locate,
+    module_path,
+    module_scope,
+    why_unlisted,
+)
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.extract.command_lines import is_python, script_of
@@ -22,12 +29,11 @@ from skillcheck.resolve.routes import routes
 def module_run_by(command: Command) -> tuple[Token, tuple[Token, ...]] | None:
     """The module of `python -m`, and the words after it."""
     words = command.words
+    if command.program == "-m":  # what `uv run -m` launches
+        return (words[0], words[1:]) if words else None
     texts = [word.text for word in words]
-    if (
-        not is_python(command.program)
-        or "-m" not in texts[:-1]
-        or script_of(command.reference.parts)
-    ):
+    is_module_run = is_python(command.program) and "-m" in texts[:-1]
+    if not is_module_run or script_of(command.reference.parts):
         return None
     at = texts.index("-m")
     return words[at + 1], words[at + 2 :]
@@ -37,10 +43,15 @@ def module(command: Command, dotted: Token) -> Iterator[Answer]:
     tree, parts = command.tree, list(pieces(dotted, "."))
     if not all(part.text.isidentifier() for part in parts) or not command.is_name(dotted, "._"):
         return
-    near = f"{command.reference.base}/_".lstrip("/")
+    base = command.reference.base
+    near = f"{base}/_".lstrip("/") if base else command.reference.document.path
     if path := locate(tree, dotted.text, near):
         yield Answer(Found(Place(tree, path)), dotted)
         yield from resolve_arguments(command, tree, partial(_module_parser, dotted.text, near))
+        return
+    if not locate(tree, parts[0].text, near):
+        gone = command.drift(tree, parts[0], partial(_top_level, parts[0].text, near))
+        yield from answers(gone, parts[0], dotted)
         return
     for depth, part in enumerate(parts[1:], 1):
         package = ".".join(outer.text for outer in parts[:depth])
@@ -48,6 +59,12 @@ def module(command: Command, dotted: Token) -> Iterator[Answer]:
             result = command.look_up(tree, part, partial(_submodules, package, part.text))
             yield from answers(result, part, dotted)
             return
+
+
+def _top_level(name: str, near: str, tree: Tree) -> Scope:
+    path = module_path(tree, name, near)
+    members = {name: as_member(path)} if path else {}
+    return Scope("the repository", "module", "", None, members, "it may be installed")
 
 
 def _submodules(package: str, name: str, tree: Tree) -> Scope | None:

@@ -11,6 +11,7 @@ from skillcheck.codebase.project import dig
 from skillcheck.codebase.scopes import Scope, scope_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
+from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.commands.command import Answer, Command, Doubt, answers, pieces
 from skillcheck.resolve.commands.programs import file_of
 from skillcheck.resolve.results import Found, NotIn, Proof, Unknown
@@ -49,7 +50,10 @@ def _node(command: Command, path: Token, *names: Token) -> Iterator[Answer]:
         classes = [outer.text for outer in names[:depth]]
         result = command.look_up(file[0], name, partial(_tests, file[1], classes))
         if isinstance(result, NotIn):  # examples make up the names of tests freely
-            result = result._replace(proof=Proof.NAMESPACE)
+            block = command.reference.block
+            stance = command.context.wording(block.document).of_block(block)
+            is_example = stance is Stance.EXAMPLE
+            result = Unknown(stance) if is_example else result._replace(proof=Proof.NAMESPACE)
         if name is names[-1] or not isinstance(result, Found):
             yield from answers(result, name)
             return
