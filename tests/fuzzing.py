@@ -8,9 +8,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from skillcheck.instructions.claims import Token
+
 import skillcheck
 from skillcheck.errors import Unreadable
-from skillcheck.instructions.claims import Token
 from skillcheck.instructions.extract import read_claims
 from skillcheck.packs import load_packs
 

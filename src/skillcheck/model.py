@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
-Verdict = Literal["verified", "refuted", "unknown"]
+Status = Literal["verified", "refuted", "unknown"]
 FailOn = Literal["error", "warning", "never"]
 # What a claim asserts: only that something of this name exists, or something more about it.
 Depth = Literal["name", "statement"]
@@ -80,6 +80,8 @@ class Finding:
     fix: Fix | None = None
     cause: str = ""
     _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
+    # The scopes that lack the subject, where it fails in more than one.
+    _scopes: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
 
 class Anchor(NamedTuple):
@@ -104,7 +106,7 @@ class CheckedClaim:
     line: int
     column: int
     subject: str
-    verdict: Verdict
+    verdict: Status
     reason: str = ""
     evidence: tuple[Evidence, ...] = ()
     end_line: int = 0

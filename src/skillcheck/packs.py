@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sys
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,27 +27,60 @@ SCHEMA = {
     "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
     "generated": ("patterns", "marks", "renames", "inputs"),
     "agents": (
-        "files",
-        "personal",
-        "commands",
-        "variables",
-        "scope-keys",
-        "test-folders",
-        "plugin-marks",
-        "plugin-files",
+        *("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
+        *("plugin-marks", "plugin-files", "importers", "not-imported"),
     ),
     "files": ("code", "data", "prose", "binary", "names"),
-    "python": ("transparent-decorators", "plain-bases", "markers"),
-    "programs": ("names", "wrappers", "cmake-prefixes", "cmake-commands"),
+    "python": ("transparent-decorators", "plain-bases", "plain-class-decorators", "markers"),
+    "wording": (
+        *("roughly", "counts-lines", "commits", "pins", "dependencies", "plain-words"),
+        *("parameters", "members", "has", "refused"),
+        *("takes", "option-of"),
+        *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
+        *(
+            "conditional",
+            "negations",
+            "foreign",
+            "example",
+            "hypothetical",
+            "creates",
+            "writes",
+            "planned",
+        ),
+        *(
+            "planned-labels",
+            "output-labels",
+            "wrong-way",
+            "right-way",
+            "change-logs",
+            "instructs",
+            "stand-ins",
+        ),
+        "absolutes",
+        *("and-more", "folder-members", "set-members"),
+        *("default", "equals", "chooses", "whole-set", "or-later", "dates", "line-length", "port"),
+        *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),
+        *("only", "no-effect", "prints", "failures", "generated", "hedges", "inputs"),
+    ),
+    "opposites": ("negative", "positive", "pairs"),
+    "messages": ("emitters", "matchers"),
+    "programs": (
+        *("names", "wrappers", "cmake-prefixes", "cmake-commands"),
+        *("runners", "launchers", "cmake-targets", "cmake-modules", "cargo-commands"),
+        *("node-commands", "node-programs", "docker-arguments", "spellings", "styles"),
+    ),
+    "options": ("make", "just", "cmake", "ninja", "node", "cargo", "uv", "pytest", "gh", "docker"),
     "targets": ("architectures", "products"),
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Packs:
     """The union of all packs: each listed entry, with the owner that its group names."""
 
     _lists: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Of the packs that were added, so that stored answers can name them.
+    checksum: int = 0
 
     def __getitem__(self, key: str) -> dict[str, str]:
         """`packs["external.names"]` maps each entry to its owner."""
@@ -63,6 +97,7 @@ class Packs:
 
     def add(self, label: str, data: bytes) -> None:
         pack = parse_toml(label, data)
+        self.checksum = zlib.crc32(data + label.encode("utf-8", "replace"), self.checksum)
         if (version := pack.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
             raise SkillcheckError(f"{label}: pack version {version!r} needs a newer skillcheck")
         for kind, groups in pack.items():
@@ -106,6 +141,11 @@ def _shipped() -> list[tuple[str, bytes]]:
 
 def load_packs(extra: Iterable[tuple[str, bytes]] = ()) -> Packs:
     """The shipped packs, and then each extra one, given as its name and content."""
+    return _union(tuple(extra))
+
+
+@lru_cache(maxsize=4)
+def _union(extra: tuple[tuple[str, bytes], ...]) -> Packs:
     packs = Packs()
     for label, data in (*_shipped(), *extra):
         packs.add(label, data)

@@ -1,6 +1,6 @@
 """The rules. Each is a module whose docstring is its documentation.
 
-A module's `JUDGES` maps a kind of claim to a function `(claim, inquiry) -> outcomes`.
+A module's `JUDGES` maps a form of reference to a function `(context, reference) -> verdicts`.
 """
 
 from __future__ import annotations
@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from skillcheck.inquiry.context import Inquiry
-    from skillcheck.inquiry.outcome import Outcome
+    from skillcheck.instructions.references import Form, Reference
+    from skillcheck.resolve.context import Context
+    from skillcheck.verdicts.record import Verdict
 
-    Judge = Callable[[Any, Inquiry], Iterable[Outcome]]
+    Judge = Callable[[Context, Reference], Iterable[Verdict]]
 
 # When two rules refute the same words equally well, the earlier one reports.
 RULES = (
@@ -39,6 +40,7 @@ RULES = (
     "not-generated",
     "conflicting-claims",
     "changed-since-pin",
+    "contradicted",
     "unused-ignore",
     "unreadable-file",
     "foreign-file",
@@ -58,5 +60,12 @@ def summary(rule: str) -> str:
 
 
 @cache
-def judges_of(kind: type) -> list[tuple[str, Judge]]:
-    return [(rule, _module(rule).JUDGES[kind]) for rule in RULES if kind in _module(rule).JUDGES]
+def judges_of(form: Form) -> list[tuple[str, Judge]]:
+    tables = ((rule, getattr(_module(rule), "JUDGES", {})) for rule in RULES)
+    return [(rule, judges[form]) for rule, judges in tables if form in judges]
+
+
+@cache
+def ignores_stance(rule: str) -> bool:
+    """Whether the rule reads the wording itself, as one about denials must."""
+    return getattr(_module(rule), "IGNORES_STANCE", False)

@@ -2,7 +2,12 @@
 
 A Markdown link has one base: its file's folder, or the root after a leading `/`. Letter case must
 match, and anchors follow GitHub's rules. Links to ignored, generated, personal and submodule files
-are unknown. Of web addresses, only those into this repository's default branch are checked.
+are unknown, and so are templates and lone words. Of web addresses, only those into this
+repository's default branch are checked.
+
+An `@import` starts at its own file's folder, and must spell the file's name out. One that the agent
+would not load is reported in the files that Claude Code or Gemini CLI expands, and in those that
+they import. Elsewhere it is unknown.
 
 Wrong, in `.claude/skills/press/SKILL.md`:
 
@@ -16,150 +21,108 @@ Right:
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
-from skillcheck.codebase.paths import composed, parents
-from skillcheck.codebase.tree import Tree
-from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.outcome import Outcome, Proof, changed, refuted, seen, unknown, verified
-from skillcheck.inquiry.places import existing, link_path, own_web_path
-from skillcheck.instructions.anchors import Outline, read_outline
-from skillcheck.instructions.claims import LinkClaim
-from skillcheck.instructions.discovery import MARKDOWN
+from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.model import Edit
-from skillcheck.plumbing.phrases import closest, listed
+from skillcheck.plumbing.phrases import listed
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.inclusions import NotLoaded, Obstacle, resolve_inclusion
+from skillcheck.resolve.links import NoHeading, NoTarget, resolve_link, target_of
+from skillcheck.resolve.results import Found, Gone, Proof
+from skillcheck.verdicts import changed, refuted, seen, seen_at, verdict_of, verified
+from skillcheck.verdicts.paths import cause_of_leaving
+from skillcheck.verdicts.record import Verdict
+
+# A link is there to be followed, whatever its sentence says.
+IGNORES_STANCE = True
+
+_QUOTED = {ord(mark): quote(mark) for mark in " \t\n()<>|`#?"}
 
 
-def link(claim: LinkClaim, inquiry: Inquiry) -> Iterator[Outcome]:
-    tree = inquiry.home
-    written, _, anchor = claim.target.partition("#")
-    if claim.style == "url":
-        path = own_web_path(tree, written)
-        if path is None:
-            return
-    elif written.startswith("~") or (claim.style == "import" and written.startswith("/")):
-        path = None
-    else:
-        path = link_path(claim.document, written) if written else claim.document.path
-    if path is None:
-        yield unknown("outside the repository")
-    elif found := _find(claim, tree, path):
-        has_anchor = anchor and found.endswith(MARKDOWN) and claim.style in ("markdown", "url")
-        yield (
-            _anchor(inquiry, found, anchor)
-            if has_anchor
-            else verified(seen(tree, "found", found or None))
-        )
-    else:
-        yield _missing(claim, inquiry, path, written) if path else verified(seen(tree, "the root"))
+def link(context: Context, reference: Reference) -> Iterator[Verdict]:
+    resolve = resolve_inclusion if reference.role is Role.IMPORT else resolve_link
+    result = resolve(context, reference)
+    if isinstance(result, Found):
+        yield verified(seen_at(result.place, "the heading" if result.place.line else "found"))
+    elif isinstance(result, Gone):
+        yield _gone(reference, result)
+    elif isinstance(result, NoTarget):
+        yield _no_target(context, reference, result)
+    elif isinstance(result, NoHeading):
+        yield _no_heading(reference, result)
+    elif isinstance(result, NotLoaded):
+        yield _not_loaded(reference, result)
+    elif result:
+        yield verdict_of(result, reference.subject)
 
 
-def _find(claim: LinkClaim, tree: Tree, path: str) -> str | None:
-    written = claim.target.partition("#")[0]
-    options = [path, f"{path}.md"]
-    # Only Claude Code says where an import starts, and only for CLAUDE.md.
-    if claim.style == "import" and not claim.document.path.endswith("CLAUDE.md"):
-        options += [
-            posixpath.normpath(posixpath.join(base, written))
-            for base in parents(claim.document.path)
-        ]
-    found = next(filter(None, (existing(tree, option, literally=True) for option in options)), [])
-    if not found and claim.style == "wiki":
-        found = tree.paths.ending_in(f"{written}.md") or tree.paths.ending_in(written)
-    return found[0] if found else None
+def _gone(reference: Reference, gone: Gone) -> Verdict:
+    old, new = gone.was.path, gone.successor
+    return refuted(
+        gone.proof,
+        f"{old} moved to {new}." if new else f"{old} was deleted.",
+        changed(gone.was.tree, "moved" if new else "deleted", gone.commit, new),
+        edits=_edits(reference, old, new, gone.is_sure) if new else (),
+        cause=cause_of_leaving(gone),
+    )
 
 
-def _missing(claim: LinkClaim, inquiry: Inquiry, path: str, written: str) -> Outcome:
-    tree = inquiry.home
-    reason = tree.absences.reason(path)
-    with inquiry.asking_history():
-        departure = tree.history.departure(path) if tree.history.exists else None
-        if departure and departure.successor and "submodule" not in (reason or ""):
-            new = departure.successor
-            evidence = changed(tree, "moved", departure.commit, new)
-            edits = _edits(claim, written, path, new, departure.is_sure)
-            return refuted(Proof.HISTORY, f"{path} moved to {new}.", evidence, edits=edits)
-        if departure and not reason:
-            return refuted(
-                Proof.HISTORY, f"{path} was deleted.", changed(tree, "deleted", departure.commit)
-            )
-    is_web_path = written.startswith("/") and path.split("/")[0] not in tree.paths.folders
-    if (
-        reason
-        or is_web_path
-        or claim.style == "url"
-        or (claim.style == "wiki" and "/" not in written)
-    ):
-        return unknown(reason or "not in this tree, and it may mean something else")
-    if inquiry.main is not tree and existing(inquiry.main, posixpath.normpath(written)):
-        return verified(seen(inquiry.main, "found in the codebase", posixpath.normpath(written)))
-    namesakes = tree.paths.ending_in(re.sub(r"^(?:\.\.?/)+", "", unquote(written)).strip("/"))
-    other = tree.paths.in_other_case(path) or (namesakes[0] if len(namesakes) == 1 else None)
-    if other is None:
-        folder = next(above for above in parents(path) if above in tree.paths.folders)
-        nearest = listed(closest(posixpath.basename(path), tree.paths.children(folder), 3))
-        evidence = seen(tree, f"the nearest names in {folder or 'the root'} are {nearest}")
-    else:
-        evidence = seen(tree, "it may mean this", other)
-    edits = _edits(claim, written, path, other, False) if other else []
-    return refuted(Proof.CLOSED_SET, f"{path} does not exist.", evidence, edits=edits)
+def _no_target(context: Context, reference: Reference, lack: NoTarget) -> Verdict:
+    nearest = f"the nearest names in {lack.folder or 'the root'} are {listed(lack.nearest)}"
+    return refuted(
+        Proof.CLOSED_SET,
+        f"{lack.path} does not exist.",
+        seen(context.home, "it may mean this" if lack.meant else nearest, lack.meant),
+        edits=_edits(reference, lack.path, lack.meant, False) if lack.meant else (),
+    )
 
 
-def _edits(claim: LinkClaim, written: str, old: str, new: str, safe: bool) -> list[Edit]:
+def _no_heading(reference: Reference, lack: NoHeading) -> Verdict:
+    nearest = f"the nearest anchors are {listed(f'#{anchor}' for anchor in lack.nearest)}"
+    return refuted(
+        Proof.CLOSED_SET,
+        f"{lack.place.path} has no heading #{target_of(reference)[1]}.",
+        seen_at(lack.place, nearest if lack.nearest else "it has no headings"),
+    )
+
+
+def _not_loaded(reference: Reference, result: NotLoaded) -> Verdict:
+    path, obstacle = result.place.path, result.obstacle
+    is_misspelt = obstacle not in (Obstacle.ENCLOSED, Obstacle.FILE_TYPE)
+    return refuted(
+        Proof.CLOSED_SET,
+        f"{result.agent} does not load this: {obstacle.value}.",
+        seen_at(result.place, "the file that is meant"),
+        # The writer may only have wanted to name the file.
+        doubtful=reference.is_piece or not is_misspelt,
+        edits=_edits(reference, path, path, False) if is_misspelt else (),
+    )
+
+
+def _edits(reference: Reference, old: str, new: str, safe: bool) -> list[Edit]:
     """Rewrites the target, and the link's text where that is the path too."""
-    if claim.style == "url" or written.startswith("/"):
+    written, _ = target_of(reference)
+    if reference.role is Role.URL or written.startswith("/"):
         target = written.rstrip("/").removesuffix(quote(old)).removesuffix(old) + new
     else:
-        target = posixpath.relpath(f"/{new}", f"/{posixpath.dirname(claim.document.path)}")
-        target = "./" + target if written.startswith("./") and target[0] != "." else target
-    target = re.sub(
-        r"[\s()<>|`#?]", lambda found: quote(found[0]), target
-    ) + "/" * written.endswith("/")
-    edits = [Edit(claim.start, claim.start + len(written), target, safe)]
-    if label := claim.label:
-        base = old.removesuffix(label.text)
+        target = posixpath.relpath(f"/{new}", f"/{posixpath.dirname(reference.document.path)}")
+        target = f"./{target}" if written.startswith("./") and target[0] != "." else target
+    is_import = reference.role is Role.IMPORT
+    target = target.replace(" ", "\\ ") if is_import else target.translate(_QUOTED)
+    end = reference.end - len(reference.parts[0].text) + len(written)
+    edits = [Edit(reference.start, end, target + "/" * written.endswith("/"), safe)]
+    for label in reference.parts[1:]:
         if label.text == written.rstrip("/"):
-            text = unquote(target).rstrip("/")
+            text = unquote(target)
         elif "/" not in label.text:
             text = posixpath.basename(new)
         else:
-            text = new.removeprefix(base)
-        if text != label.text and not re.search(r"[\[\]`|<>\n]", text):
+            text = new.removeprefix(old.removesuffix(label.text))
+        if text != label.text and set("[]`|<>\n").isdisjoint(text):
             edits.append(Edit(label.start, label.end, text, safe))
     return edits
 
 
-def _outline(inquiry: Inquiry, path: str) -> Outline:
-    return read_outline(path, inquiry.home.text(path))
-
-
-def _anchor(inquiry: Inquiry, path: str, written: str) -> Outcome:
-    tree = inquiry.home
-    anchor = composed(unquote(written)).lower().removeprefix("user-content-")
-    if re.fullmatch(r"l\d+(?:-l?\d+)?|top|readme", anchor):
-        return verified(seen(tree, "found", path))
-    anchors = inquiry.once(_outline, path).anchors
-    if anchor in anchors:
-        return verified(seen(tree, "the heading", path, anchors[anchor]))
-    is_site = bool(tree.project.files("mkdocs.yml", "conf.py", "navigation.yml"))
-    squeezed = {re.sub(r"[\W_]", "", known) for known in anchors}
-    is_assembled = re.search(r"(?m)^(?::::|--8<--|\{[!%])", tree.text(path))
-    if (
-        path in tree.unreadable
-        or is_assembled
-        or (is_site and re.sub(r"[\W_]", "", anchor) in squeezed)
-    ):
-        return unknown("its anchors depend on how the page is built")
-    nearest = closest(anchor, anchors, 3)
-    evidence = seen(
-        tree,
-        f"the nearest anchors are {listed(f'#{a}' for a in nearest)}",
-        path,
-        anchors[nearest[0]] if nearest else None,
-    )
-    return refuted(Proof.CLOSED_SET, f"{path} has no heading #{written}.", evidence)
-
-
-JUDGES = {LinkClaim: link}
+JUDGES = {Form.LINK: link}

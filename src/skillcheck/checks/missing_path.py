@@ -16,14 +16,18 @@ Right, as `--fix` writes it:
 
 from collections.abc import Iterator
 
-from skillcheck.inquiry.absent_paths import judge_path
-from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.outcome import Outcome
-from skillcheck.instructions.claims import PathClaim
+from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.paths import repeats_its_link
+from skillcheck.verdicts.paths import path_verdict
+from skillcheck.verdicts.record import Verdict
+
+_OTHER_RULES = (Role.SCRIPT, Role.INCLUDE, Role.SCOPE)
 
 
-def path(claim: PathClaim, inquiry: Inquiry) -> Iterator[Outcome]:
-    yield inquiry.once(judge_path, claim)
+def path(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if reference.role not in _OTHER_RULES and not repeats_its_link(reference):
+        yield path_verdict(context, reference)
 
 
-JUDGES = {PathClaim: path}
+JUDGES = {Form.PATH: path}

@@ -16,26 +16,27 @@ Right, as `--fix` writes it:
 
 from collections.abc import Iterator
 
-from skillcheck.codebase.python.modules import Missing
-from skillcheck.codebase.python.scopes import Symbol
-from skillcheck.inquiry.context import Inquiry
-from skillcheck.inquiry.names import outcomes_of_kind
-from skillcheck.inquiry.outcome import Outcome, Proof, refuted
-from skillcheck.inquiry.python import explain_missing, may_be_a_namesake, resolve
-from skillcheck.instructions.claims import DottedClaim, NameClaim
+from skillcheck.instructions.references import Form, Reference
+from skillcheck.resolve.beside import member_beside
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.members import resolve_member
+from skillcheck.verdicts import verdict_of
+from skillcheck.verdicts.members import member_verdict
+from skillcheck.verdicts.names import name_verdicts
+from skillcheck.verdicts.record import Verdict
 
 
-def name(claim: NameClaim, inquiry: Inquiry) -> list[Outcome]:
-    return outcomes_of_kind(inquiry, claim, "symbol")
+def name(context: Context, reference: Reference) -> list[Verdict]:
+    return name_verdicts(context, reference, "symbol")
 
 
-def member(claim: DottedClaim, inquiry: Inquiry) -> Iterator[Outcome]:
-    tree, found = resolve(inquiry, claim)
-    if isinstance(found, Missing) and isinstance(found.container, Symbol):
-        if not claim.imported and may_be_a_namesake(tree, claim.parts[0].text, found.name):
-            return
-        message = f"The class {found.container.name} has no member {found.name}."
-        yield refuted(Proof.CLOSED_SET, message, *explain_missing(inquiry, claim, tree, found))
+def name_or_member(context: Context, reference: Reference) -> Iterator[Verdict]:
+    yield from name(context, reference)
+    result = resolve_member(context, reference)
+    if result and not result.is_import:
+        yield member_verdict(context, reference, result)
+    elif found := member_beside(context, reference):
+        yield verdict_of(found, reference.parts[0])
 
 
-JUDGES = {NameClaim: name, DottedClaim: member}
+JUDGES = {Form.NAME: name_or_member, Form.WORD: name, Form.FLAG: name}

@@ -11,7 +11,3 @@ Right:
 
     CLAUDE.md -> AGENTS.md
 """
-
-from typing import Any
-
-JUDGES: dict[type, Any] = {}

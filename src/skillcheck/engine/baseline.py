@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import json
 import os
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from skillcheck.engine.examination import Key, key_of
+from skillcheck.engine.examination import Examination
+from skillcheck.engine.findings import Key, key_of
 from skillcheck.engine.request import Request
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
+from skillcheck.model import Finding
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.files import write_atomically
+from skillcheck.plumbing.phrases import plural
 from skillcheck.settings import Settings, read_named_file
 
 DEFAULT_NAME = "skillcheck-baseline.json"
@@ -21,7 +25,8 @@ VERSION = 1
 _FIELDS = ("file", "rule", "subject")
 
 
-class Baseline(NamedTuple):
+@dataclass
+class Baseline:
     path: Path
     entries: frozenset[Key]
 
@@ -32,6 +37,44 @@ class Baseline(NamedTuple):
         )
         head = f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n  "findings": [\n'
         write_atomically(self.path, f"{head}{rows}{chr(10) * bool(rows)}  ]\n}}\n".encode())
+
+    def entry_for(self, finding: Finding) -> Key | None:
+        """A later release may prove the same mistake by another rule, so the rule is not binding."""
+        key = key_of(finding.file, finding.rule, finding.subject)
+        return key if key in self.entries else self._by_subject.get((key[0], key[2]))
+
+    @cached_property
+    def _by_subject(self) -> dict[tuple[str, str], Key]:
+        return {
+            (file, subject): (file, rule, subject) for file, rule, subject in sorted(self.entries)
+        }
+
+    def apply(self, findings: list[Finding], run: Examination, notes: list[str]) -> list[Finding]:
+        """The findings that it does not accept; none, if the run is to write it."""
+        workspace, used = run.workspace, set(map(self.entry_for, findings))
+        # An entry is stale only if this run could have found it.
+        stale = sorted(
+            (file, rule, subject)
+            for file, rule, subject in self.entries - used
+            if rule in workspace.rules and not workspace.base
+            if file in run.documents.sources or file not in workspace.home.files
+        )
+        if run.request.write_baseline:
+            entries = set(self.entries - used) - set(stale)
+            entries.update(key_of(f.file, f.rule, f.subject) for f in findings)
+            self.write(entries)
+            notes.append(f"wrote {plural(len(entries), 'finding')} to {self.path.name}")
+            return []
+        kept = [finding for finding in findings if self.entry_for(finding) is None]
+        if len(kept) < len(findings):
+            notes.append(
+                f"{plural(len(findings) - len(kept), 'finding')} accepted by {self.path.name}"
+            )
+        notes += [
+            f"a baseline entry no longer matches; --write-baseline drops it: {' '.join(entry)}"
+            for entry in stale
+        ]
+        return kept
 
 
 def open_baseline(request: Request, workspace: Workspace) -> Baseline | None:

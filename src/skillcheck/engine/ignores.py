@@ -4,68 +4,81 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 
 from skillcheck.checks import RULES
-from skillcheck.engine.judging import Judged
-from skillcheck.inquiry.outcome import Proof, refuted, unknown
 from skillcheck.instructions.directives import Directive, read_directives
 from skillcheck.instructions.document import Document
+from skillcheck.instructions.references import Token
 from skillcheck.model import Evidence
 from skillcheck.plumbing.phrases import did_you_mean
+from skillcheck.resolve.results import Proof, Reason
+from skillcheck.verdicts import refuted, unknown
+from skillcheck.verdicts.record import Verdict
 
 _HIDING = ("ignore", "off")
 _VERBS = (*_HIDING, "on", "as-of")
 
 
-def apply_ignores(
-    document: Document, judged: list[Judged], rules: Collection[str], *, is_complete: bool
-) -> list[Judged]:
-    """`is_complete` says that every claim was judged, with all of history at hand."""
-    directives = read_directives(document)
-    hiding = [directive for directive in directives if directive.verb in _HIDING]
-    by_line: dict[int, list[Directive]] = defaultdict(list)
-    for directive in hiding:
-        for line in directive.lines:
-            by_line[line].append(directive)
-    used: set[Directive] = set()
-    result = []
-    for entry in judged:
-        covering = _covering(by_line, hiding, entry) if entry.is_refuted else []
-        used.update(covering)
-        result.append(
-            replace(entry, outcome=unknown("ignored by a comment")) if covering else entry
-        )
-    for directive in directives if "unused-ignore" in rules else ():
-        fault = _fault(directive)
-        was_run = is_complete and all(rule in rules for rule in directive.arguments or RULES)
-        if fault is None and directive.verb in _HIDING and directive not in used and was_run:
-            fault = "This comment hides no finding."
-        if fault:
-            usage = Evidence("the forms are: ignore [RULE...], off [RULE...], on, as-of HASH")
-            covered = Evidence(f"it covers lines {directive.lines[0]} to {directive.lines[-1]}")
-            outcome = refuted(
-                Proof.CLOSED_SET, fault, usage if _fault(directive) else covered, doubtful=True
-            )
-            result.append(
-                Judged("unused-ignore", document, directive.start, directive.end, outcome)
-            )
-    return result
+class Ignores:
+    """One document's ignore comments, and which of them have hidden something."""
 
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._directives = read_directives(document)
+        self._used: set[Directive] = set()
+        self._by_line: dict[int, list[Directive]] = defaultdict(list)
+        for directive in self._directives:
+            for line in directive.lines if directive.verb in _HIDING else ():
+                self._by_line[line].append(directive)
 
-def _covering(
-    by_line: dict[int, list[Directive]], hiding: list[Directive], entry: Judged
-) -> list[Directive]:
-    """A comment that ends just above a fence or a table covers all of it."""
-    if entry.rule == "foreign-file":
-        return [directive for directive in hiding if entry.rule in directive.arguments]
-    position = entry.document.position
-    found = list(by_line[position(entry.start)[0]])
-    block = entry.claim.block if entry.claim else None
-    if block and (block.kind == "fence" or block.table):
-        opening = block.table[0].start if block.table else block.start - 1
-        found += [above for above in by_line[position(opening)[0]] if above.end <= opening]
-    return [d for d in found if not d.arguments or entry.rule in d.arguments]
+    def apply(self, verdict: Verdict, other_rules: Collection[str] = ()) -> Verdict:
+        """`other_rules` refute the same words, so a comment that names one of them counts too."""
+        if not verdict.is_refuted or not self._by_line:
+            return verdict
+        if verdict.rule == "foreign-file":
+            covering = [d for d in self._directives if verdict.rule in d.arguments]
+        else:
+            rules = {verdict.rule, *other_rules}
+            above = self._over(verdict.subject.start)
+            covering = [d for d in above if not d.arguments or rules.intersection(d.arguments)]
+        self._used.update(covering)
+        ignored = unknown(Reason.IGNORED, at=verdict.at)._replace(rule=verdict.rule)
+        return ignored if covering else verdict
+
+    def _over(self, offset: int) -> list[Directive]:
+        """A comment that ends just above a fence or a table covers all of it."""
+        position, block = self._document.position, self._document.block_at(offset)
+        found = list(self._by_line[position(offset)[0]])
+        if block and (block.kind == "fence" or block.table):
+            opening = block.table[0].start if block.table else block.start - 1
+            found += [
+                above for above in self._by_line[position(opening)[0]] if above.end <= opening
+            ]
+        return found
+
+    def unused(self, rules: Collection[str], *, is_complete: bool) -> list[Verdict]:
+        """`is_complete` says that every claim was judged, with all of history at hand."""
+        verdicts = []
+        for directive in self._directives:
+            fault = _fault(directive)
+            note = "the forms are: ignore [RULE...], off [RULE...], on, as-of HASH"
+            was_run = is_complete and all(rule in rules for rule in directive.arguments or RULES)
+            if (
+                fault is None
+                and directive.verb in _HIDING
+                and directive not in self._used
+                and was_run
+            ):
+                fault = "This comment hides no finding."
+                note = f"it covers lines {directive.lines[0]} to {directive.lines[-1]}"
+            if fault:
+                at = Token(self._document.text[directive.start : directive.end], directive.start)
+                cause = f"{self._document.path} {at.text}"
+                verdict = refuted(
+                    Proof.CLOSED_SET, fault, Evidence(note), doubtful=True, at=at, cause=cause
+                )
+                verdicts.append(verdict._replace(rule="unused-ignore"))
+        return verdicts
 
 
 def _fault(directive: Directive) -> str | None:

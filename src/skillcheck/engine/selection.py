@@ -12,7 +12,7 @@ from skillcheck.engine.workspace import open_workspace
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.discovery import MARKDOWN
 from skillcheck.instructions.markdown import read_blocks
-from skillcheck.model import CheckedClaim, Finding, Passage, Result, Verdict, summarise
+from skillcheck.model import CheckedClaim, Finding, Passage, Result, Status, summarise
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.phrases import listed
 from skillcheck.repository.snapshot import Snapshot, commit_snapshot
@@ -27,7 +27,7 @@ def with_claims(result: Result, claims: Sequence[CheckedClaim]) -> Result:
     return _narrowed(replace(result, findings=findings), claims, passages)
 
 
-def with_verdicts(result: Result, verdicts: Collection[Verdict]) -> Result:
+def with_verdicts(result: Result, verdicts: Collection[Status]) -> Result:
     kept = with_claims(result, [claim for claim in result.claims if claim.verdict in verdicts])
     return replace(kept, notes=(*kept.notes, f"only the {listed(verdicts)} claims are listed"))
 

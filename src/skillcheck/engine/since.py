@@ -1,84 +1,121 @@
-"""Keeping only the findings that a change brought about."""
+"""`--since`: the difference of two whole runs."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
-from skillcheck.engine.documents import read_documents
-from skillcheck.engine.examination import Examination, key_of
-from skillcheck.errors import GitError, Unreadable
-from skillcheck.inquiry.outcome import changed
-from skillcheck.instructions.claims import Claim
+from skillcheck.codebase.history import history_of
+from skillcheck.engine.baseline import open_baseline
+from skillcheck.engine.documents import choose, read_documents
+from skillcheck.engine.examination import Examination
+from skillcheck.engine.findings import Key, findings_of, key_of
+from skillcheck.engine.ledger import Ledgers
+from skillcheck.engine.replay import replay
+from skillcheck.engine.workspace import workspace_at
+from skillcheck.errors import GitError, SkillcheckError, Unreadable
 from skillcheck.model import Evidence, Finding
 from skillcheck.plumbing.phrases import short
-from skillcheck.repository.snapshot import commit_snapshot
+from skillcheck.resolve.results import Proof
+from skillcheck.verdicts import changed
 
 
-def new_findings(now: Examination, findings: list[Finding], base: str) -> list[Finding]:
-    """The base is judged only where today's side has findings."""
+def new_findings(
+    now: Examination, findings: list[Finding], base: str, ledgers: Ledgers
+) -> list[Finding]:
+    """A document that has no finding now has none that is new, so the base judges only the others."""
     if not findings:
         return []
-    workspace, history = now.workspace, now.inquiry.main.history
-    then = commit_snapshot(history.repo, base)
-    is_one_tree = workspace.home is workspace.main
-    home = then if is_one_tree else workspace.home
-    needs_all = any(finding.rule == "conflicting-claims" for finding in findings)
-    files = now.documents.sources if needs_all else {finding.file for finding in findings}
-    old_names = {
-        file: _old_name(now, base, file) if is_one_tree else file for file in sorted(files)
+    old_names = {file: _old_name(now, base, file) for file in sorted({f.file for f in findings})}
+    before = _examine_base(now, base, set(old_names.values()), ledgers)
+    known = {_key(finding, finding.file): finding._scopes for finding in _unaccepted(before)}
+    proofs = {
+        (path, v.subject.text): v.proof
+        for path, j in now.judgements.items()
+        for v in j.verdicts
+        if v.is_refuted
     }
-    present = [name for name in old_names.values() if name in home.files]
-    documents = read_documents(home, workspace.packs, present, set())
-    before = Examination(now.request, replace(workspace, home=home, main=then), documents)
-    subjects = {key_of("", "", finding.subject)[2].split(" ")[0] for finding in findings}
-    is_all = any(finding.rule in ("unused-ignore", "foreign-file") for finding in findings)
+    fresh = []
+    for finding in findings:
+        scopes = known.get(_key(finding, old_names[finding.file]))
+        if scopes is None or len(finding._scopes) > len(scopes):
+            is_explained = proofs.get((finding.file, finding.subject)) is Proof.DRIFT
+            fresh.append(finding if is_explained else _with_change(now, finding, base))
+    return fresh
 
-    def is_wanted(claim: Claim) -> bool:
-        text = claim.document.text[claim.block.start : max(claim.end, claim.block.end)]
-        return any(subject in text for subject in subjects)
 
-    before.judge(None if is_all or len(subjects) > 200 else is_wanted)
-    known = {key_of(finding.file, finding.rule, _stable(finding)) for finding in before.findings()}
-    fresh = (
-        f
-        for f in findings
-        if key_of(old_names.get(f.file, f.file), f.rule, _stable(f)) not in known
+def _examine_base(now: Examination, base: str, wanted: set[str], ledgers: Ledgers) -> Examination:
+    workspace = workspace_at(now.request, now.workspace, base)
+    home = workspace.home
+    if home is now.workspace.home:
+        documents = now.documents
+    else:
+        paths, excluded = choose(workspace)
+        if now.workspace.named:
+            paths = [
+                p for p in {*now.documents.sources, *wanted.intersection(paths)} if p in home.files
+            ]
+        documents = read_documents(home, workspace.packs, sorted(paths), excluded)
+    before = Examination(now.request, workspace, documents, now.context.main.shelf)
+    before.judge(ledgers, sorted(wanted & documents.sources.keys()))
+    with suppress(SkillcheckError):  # the change may be what repairs the review file
+        replay(before)
+    repo = workspace.main.repo
+    lacking = sorted(
+        wanted & documents.unreadable.keys()
+        | set(filter(before.context.main.is_code, before.context.main.unreadable))
     )
-    return [_with_cause(now, finding, base) for finding in fresh]
+    if repo and (
+        unfetched := [p for p in lacking if not repo.has_fetched(workspace.main.files.get(p, ""))]
+    ):
+        raise SkillcheckError(
+            f"--since cannot tell which findings are new: this partial clone has not fetched "
+            f"{unfetched[0]} at {short(base)}; run git diff {short(base)} once to fetch it"
+        )
+    return before
 
 
-def _stable(finding: Finding) -> str:
+def _unaccepted(before: Examination) -> list[Finding]:
+    findings = findings_of(before)
+    with suppress(SkillcheckError):
+        if baseline := open_baseline(before.request, before.workspace):
+            return [finding for finding in findings if baseline.entry_for(finding) is None]
+    return findings
+
+
+def _key(finding: Finding, file: str) -> Key:
     """A finding about a whole file has no subject that lasts."""
-    return "" if finding.rule in ("foreign-file", "unreadable-file") else finding.subject
+    is_whole = finding.rule in ("foreign-file", "unreadable-file")
+    return key_of(file, finding.rule, "" if is_whole else finding.subject)
 
 
 def _old_name(now: Examination, base: str, path: str) -> str:
-    try:
-        return now.inquiry.main.history.earlier_name(base, path) or path
-    except (GitError, Unreadable):
-        return path
+    if now.workspace.home is now.workspace.main:
+        with suppress(GitError, Unreadable):
+            return history_of(now.context.main).earlier_name(base, path) or path
+    return path
 
 
-def _with_cause(now: Examination, finding: Finding, base: str) -> Finding:
-    """Names the change at fault, unless the proof does so already."""
-    tree = now.inquiry.main
-    if any(' by "' in e.note or "uncommitted" in e.note for e in finding.evidence):
-        return finding
-    cause = Evidence("it was not reported at this commit", commit=short(base))
-    with now.inquiry.asking_history():
-        changes = tree.history.changes_since(base)
-        document = tree.history.file_at(base, finding.file)
+def _with_change(now: Examination, finding: Finding, base: str) -> Finding:
+    """Names the change at fault."""
+    tree = now.context.main
+    history = history_of(tree)
+    step = Evidence("it was not reported at this commit", commit=short(base))
+    with now.context.asking_history():
+        changes = history.changes_since(base)
+        document = history.file_at(base, finding.file)
         is_new_text = finding.file in changes and not (
-            document and finding.subject in "\n".join(document.lines)
+            document and finding.subject in document.text
         )
         suspects = (
             [finding.file]
             if is_new_text
-            else [e.file for e in finding.evidence if e.file and e.file in changes]
+            else [e.file for e in finding.evidence if e.file in changes]
         )
-        if suspects:
-            is_dirty = any(change.path == suspects[0] for change in tree.snapshot.uncommitted)
-            commits = tree.history.commits_touching(base, suspects[0])
-            commit = None if is_dirty or not commits else commits[-1]
-            cause = changed(tree, "written" if is_new_text else "changed", commit, suspects[0])
-    return replace(finding, evidence=(*finding.evidence, cause))
+        if suspects and suspects[0]:
+            commits = history.commits_touching(base, suspects[0])
+            commit = (
+                None if history.change_to(history.head, suspects[0]) or not commits else commits[-1]
+            )
+            step = changed(tree, "written" if is_new_text else "changed", commit, suspects[0])
+    return replace(finding, evidence=(*finding.evidence, step))

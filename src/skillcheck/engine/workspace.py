@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skillcheck.checks import RULES
@@ -59,6 +59,20 @@ def open_workspace(request: Request, cleanup: ExitStack) -> Workspace:
             raise SkillcheckError(f"the root {name} is {folder}, which is not a folder")
         workspace.roots[name] = opened(open_snapshot(folder, exactly=True))
     return workspace
+
+
+def workspace_at(request: Request, workspace: Workspace, commit: str) -> Workspace:
+    """The same run at an earlier commit, with the settings that it had if they can be read."""
+    assert workspace.main.repo is not None
+    then = commit_snapshot(workspace.main.repo, commit)
+    earlier = replace(workspace, main=then, base=None, named=[], notes=[])
+    if workspace.home is workspace.main:
+        earlier.home = then
+        with suppress(SkillcheckError):
+            settings = _settings(request, then)
+            earlier.packs = load_packs((path, settings.read(then, path)) for path in settings.packs)
+            earlier.settings, earlier.rules = settings, _enabled(request, settings)
+    return earlier
 
 
 def _absolute(path: str, repo: Path | None) -> Path:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import posixpath
+import string
 from collections.abc import Container, Iterable, Iterator, Sequence
+from urllib.parse import unquote
 
 from skillcheck.packs import Packs
 from skillcheck.plumbing import globs
@@ -86,3 +89,14 @@ def _through_linked_folders(snapshot: Snapshot) -> Iterator[str]:
         if real and real not in snapshot.files:
             inside = (path for path in snapshot.files if path.startswith(f"{real}/"))
             yield from (link + path[len(real) :] for path in inside)
+
+
+def link_path(document: str, target: str) -> str | None:
+    """A link has one base: its document's folder, or the root after a leading slash."""
+    written = html.unescape(target).partition("?")[0]
+    for mark in string.punctuation if "\\" in written else "":
+        written = written.replace(f"\\{mark}", mark) if mark != "\\" else written
+    path = unquote(written).replace("\\", "/")
+    base = "" if path.startswith("/") else posixpath.dirname(document)
+    joined = posixpath.normpath(posixpath.join(base, path.lstrip("/")))
+    return None if joined.split("/")[0] == ".." else "" if joined == "." else joined

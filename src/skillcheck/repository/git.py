@@ -141,6 +141,9 @@ class Repository:
         """Only origin's: a fork's upstream is another project."""
         return [value for key, value in self._config if key == "remote.origin.url"]
 
+    def has_remote(self, name: str) -> bool:
+        return any(key.startswith(f"remote.{name}.") for key, _ in self._config)
+
     @cached_property
     def is_partial(self) -> bool:
         return any(key.endswith((".promisor", ".partialclone")) for key, _ in self._config)
@@ -277,6 +280,12 @@ class Repository:
         """Every path that some commit in this history deleted."""
         listing = ("-z", "--format=", "--name-only", "--no-renames", "--diff-filter=D")
         return self._settled("log", *listing, *_NO_PROGRAMS, commit, "--").split("\0")[:-1]
+
+    def touched_between(self, first: str, second: str) -> list[tuple[str, str]]:
+        """The status and path of each change by a commit that only one of the two has."""
+        listing = ("-z", "--format=", "--name-status", "--no-renames", "-m", *_NO_PROGRAMS)
+        records = self._records("log", *listing, f"{first}...{second}", "--")
+        return list(zip(records[::2], records[1::2], strict=True))
 
     def describe(self, commit: str) -> tuple[int, list[str], str]:
         """A commit's time, parents and subject."""

@@ -1,1 +1,1 @@
-"""What the repository's programs and build files accept, read without running them."""
+"""What a command line can be given: options, subcommands, targets, scripts, extras and markers."""

@@ -1,63 +1,66 @@
-"""Make targets and CMake options."""
+"""The targets of a makefile and the recipes of a justfile, with those of the files they include."""
 
 from __future__ import annotations
 
 import posixpath
-import re
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-if TYPE_CHECKING:
-    from skillcheck.codebase.tree import Tree
-
-MAKEFILES = ("GNUmakefile", "Makefile", "makefile")
-
-_RULE = re.compile(r"^([^\s:=#][^:=#\n]*?)::?(?!=)", re.MULTILINE)
-_INCLUDE = re.compile(r"^[ ]*[-s]?include[ \t]+(.+)$", re.MULTILINE)
+from skillcheck.codebase.commands.manifests import joined, outline_as
+from skillcheck.codebase.reads import remembered
+from skillcheck.codebase.scopes import Member, Scope, members_of
+from skillcheck.codebase.tree import Tree
+from skillcheck.plumbing import globs
 
 
-@dataclass
-class Targets:
-    """Each target or pattern with its file and line. `is_open` if some are computed."""
-
-    places: dict[str, tuple[str, int]] = field(default_factory=dict)
-    is_open: bool = False
-
-    def find(self, target: str) -> tuple[str, int] | None:
-        patterns = (name for name in self.places if "*" in name and fnmatchcase(target, name))
-        return self.places.get(target) or self.places.get(next(patterns, ""))
+@remembered
+def make_targets(tree: Tree, path: str, folder: str) -> Scope | None:
+    """make reads an include from the `folder` in which it runs."""
+    return _gathered(tree, path, "Makefile", "target", lambda _: folder)
 
 
-def make_targets(tree: Tree, makefile: str) -> Targets:
-    targets = Targets()
-    pending, seen = [makefile], {makefile}
-    while pending:
-        path = pending.pop()
-        text = tree.text(path).replace("\\\n", "  ")
-        targets.is_open |= "$(eval" in text or ".DEFAULT:" in text
-        for rule in _RULE.finditer(text):
-            line = tree.text(path).count("\n", 0, rule.start()) + 1
-            for name in rule[1].split():
-                # `$(BUILD)/x.o` can only be a file, but `$(TARGETS)` could be anything.
-                pattern = re.sub(r"\$[({][^)}]*[)}]|%", "*", name)
-                if name[0] == "$" and not pattern.strip("*"):
-                    targets.is_open = True
-                else:
-                    targets.places.setdefault(pattern, (path, line))
-        for included in " ".join(_INCLUDE.findall(text)).split():
-            found = tree.paths.exact(
-                posixpath.normpath(posixpath.join(posixpath.dirname(makefile), included))
-            )
-            targets.is_open |= not found
-            pending += sorted(set(found) - seen)
-            seen.update(found)
-    return targets
+@remembered
+def just_recipes(tree: Tree, path: str) -> Scope | None:
+    return _gathered(tree, path, "justfile", "recipe", posixpath.dirname)
 
 
-def cmake_use(tree: Tree, option: str) -> tuple[str, int] | None:
-    """Where a CMake file declares or reads a variable."""
-    for use in tree.uses(option):
-        if use.file.path.endswith(("CMakeLists.txt", ".cmake", ".in", "CMakePresets.json")):
-            return use.file.path, use.line
+def _gathered(
+    tree: Tree, path: str, kind: str, noun: str, folder_of: Callable[[str], str]
+) -> Scope | None:
+    if not tree.paths.is_file(path):
+        return None
+    members: dict[str, Member] = {}
+    files, why_open = [path], ""
+    for file in files:
+        outline = outline_as(tree.file(file), kind)
+        members = members_of(file, outline.members, "target") | members
+        why_open = why_open or (outline.open and f"{file}: {outline.open}")
+        for name in outline.bases:
+            included = joined(folder_of(file), name)
+            if globs.is_glob(included) or not tree.paths.is_file(included):
+                why_open = why_open or f"{file} includes {name}, which is not here"
+            elif included not in files:
+                files.append(included)
+    return Scope(path, noun, path, None, members, why_open)
+
+
+def pattern_for(targets: Scope, goal: str) -> Member | None:
+    """The pattern rule that can make a goal."""
+    for name, member in targets.members.items():
+        head, is_pattern, tail = name.partition("%")
+        is_long_enough = len(goal) > len(head) + len(tail)
+        if is_pattern and is_long_enough and goal.startswith(head) and goal.endswith(tail):
+            return member
     return None
+
+
+def just_module(tree: Tree, module: Member) -> str | None:
+    """The file of `mod NAME`."""
+    folder, name = posixpath.dirname(module.path), module.fact.name
+    declared = tree.file(module.path).outline.named(name)
+    place = next((fact.value for fact in declared if fact.kind == "import" and fact.value), name)
+    files = (
+        place,
+        f"{place}.just",
+        *(f"{place}/{n}" for n in ("mod.just", "justfile", "Justfile")),
+    )
+    return next(filter(tree.paths.is_file, (joined(folder, file) for file in files)), None)

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
-from skillcheck.codebase.history.authorship import Authorship
+from skillcheck.codebase.absences import submodules
 from skillcheck.codebase.history.change import Change
 from skillcheck.codebase.history.lines import LineMap
 from skillcheck.codebase.history.moves import find_move, with_renames
 from skillcheck.codebase.paths import PathIndex
+from skillcheck.codebase.reads import ANYTHING, FILE, FOLDER, HEAD, UNSTEADY, remembered
 from skillcheck.codebase.source import SourceFile
-from skillcheck.codebase.words import words_in
-from skillcheck.errors import Unreadable
+from skillcheck.codebase.tree import Tree
 from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.git import FileChange, Repository
 
-if TYPE_CHECKING:
-    from skillcheck.codebase.tree import Tree
-
 _MOVES = 10
-_RECENT = 10
+_FEW_WALKS = 5
 
 
 @dataclass(frozen=True)
@@ -34,18 +31,18 @@ class Departure:
 
 
 class History:
+    """What a given commit holds never changes. Whatever depends on this tree or HEAD is recorded."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.authorship = Authorship(self)
+        self.memory = tree.memory
         self._changes: dict[str, dict[str, FileChange]] = {}
         self._vanished: dict[str, PathIndex] = {}
         self._commits: dict[str | None, Change] = {}
         self._facts: dict[str, tuple[int, list[str], str]] = {}
         self._old_files: dict[tuple[str, str], SourceFile] = {}
-        self._blob_words: dict[tuple[str, str], frozenset[bytes]] = {}
-        self._lost: dict[str, dict[str, frozenset[bytes]]] = {}
         self._maps: dict[tuple[SourceFile, SourceFile], LineMap] = {}
-        self._deletions: dict[str, str | None] = {}
+        self._walks = 0
 
     @property
     def exists(self) -> bool:
@@ -83,13 +80,38 @@ class History:
         """A commit is its own ancestor."""
         return not self.repo.log("-1", f"{of}..{commit}")
 
+    def log(self, *options: str, paths: Sequence[str] = ()) -> list[str]:
+        """Hashes, newest first, of a range that may end at HEAD."""
+        for path in paths:
+            self.memory.record(FILE, path)
+            self.memory.record(FOLDER, path)
+        if not paths:
+            self.memory.record(HEAD)
+        return self.repo.log(*options, paths=paths)
+
     def as_of(self, time: int) -> str | None:
-        return next(
-            iter(self.repo.log("-1", "--first-parent", f"--before=@{time}", self.head)), None
-        )
+        return next(iter(self.log("-1", "--first-parent", f"--before=@{time}", self.head)), None)
+
+    def ancestor(self, commit: str, steps: int) -> str:
+        """So many commits back, or the first one."""
+        return self.repo.log("--first-parent", f"-{steps + 1}", commit)[-1]
+
+    def upstream(self) -> tuple[str, str] | None:
+        """The branch that a fork follows, and its commit, if this clone has fetched it."""
+        if self.repo.is_partial or not self.repo.has_remote("upstream"):
+            return None
+        self.memory.record(UNSTEADY)
+        branches = ("upstream/main", "upstream/master")
+        tips = ((branch, self.repo.commit(f"refs/remotes/{branch}")) for branch in branches)
+        return next(((branch, tip) for branch, tip in tips if tip), None)
+
+    def change_to(self, commit: str, path: str) -> FileChange | None:
+        """How a file may differ between a commit and this tree."""
+        self.memory.record(FILE, path)
+        return self.changes_since(commit).get(path)
 
     def changes_since(self, commit: str) -> dict[str, FileChange]:
-        """Each file that may differ between a commit and this tree, with its blob there."""
+        """Each file that may differ from a commit, with its blob there. This records no read."""
         if commit not in self._changes:
             committed = self.repo.diff(commit, self.head) if commit != self.head else []
             changes = (*self.tree.snapshot.uncommitted, *committed)
@@ -100,8 +122,8 @@ class History:
         """The files that a commit had and this tree lacks."""
         if commit not in self._vanished:
             changes = self.changes_since(commit).values()
-            gone = [c.path for c in changes if c.old and c.path not in self.tree.paths.files]
-            self._vanished[commit] = PathIndex(dict.fromkeys(gone))
+            gone = [c.path for c in changes if c.old and c.path not in self.tree.snapshot.files]
+            self._vanished[commit] = PathIndex(dict.fromkeys(gone), self.memory)
         return self._vanished[commit]
 
     def bytes_at(self, commit: str, path: str) -> bytes | None:
@@ -110,15 +132,15 @@ class History:
 
     def _old_file(self, path: str, blob: str) -> SourceFile:
         if (path, blob) not in self._old_files:
-            self._old_files[path, blob] = SourceFile(
-                path, source_bytes(self.repo.blob(blob)) or b""
-            )
+            data = source_bytes(self.repo.blob(blob)) or b""
+            self._old_files[path, blob] = SourceFile(path, data, self.repo.store)
         return self._old_files[path, blob]
 
     def file_at(self, commit: str | None, path: str) -> SourceFile | None:
         """A file at a commit, or in this tree if no commit is given."""
+        self.memory.record(FILE, path)
         if commit is None:
-            return self.tree.file(path) if path in self.tree.paths.files else None
+            return self.tree.file(path) if self.tree.paths.is_file(path) else None
         if commit in self._changes:
             change = self._changes[commit].get(path)
             if change is None:
@@ -127,47 +149,6 @@ class History:
         else:
             blob = self.repo.blob_at(commit, path)
         return self._old_file(path, blob) if blob else None
-
-    def files_that_lost(self, commit: str, *names: str) -> list[SourceFile]:
-        """The files at a commit that held all these words in code that has changed since."""
-        if commit not in self._lost:
-            changes = self.changes_since(commit).values()
-            self._lost[commit] = {
-                change.path: self._words_in_changed_code(change) for change in changes
-            }
-        wanted = {name.encode() for name in names}
-        paths = sorted(path for path, words in self._lost[commit].items() if wanted <= words)
-        return [file for path in paths if (file := self.file_at(commit, path))]
-
-    def _words_in_changed_code(self, change: FileChange) -> frozenset[bytes]:
-        tree, blob, path = self.tree, change.old, change.path
-        if blob is None or not tree.is_evidence(path) or _is_bulk_data(path):
-            return frozenset()
-        if (path, blob) not in self._blob_words:
-            new = tree.file(path)
-            try:
-                lost = self.repo.store.recall(
-                    f"lost {blob} {new.digest}",
-                    lambda: _lost_words(self.repo.blob(blob), new.data).encode(),
-                ).decode()
-            except Unreadable:
-                if tree.is_code(path):
-                    raise
-                lost = ""
-            self._blob_words[path, blob] = tree.expected.intersection(lost.encode().split())
-        return self._blob_words[path, blob]
-
-    @cached_property
-    def recent_commit(self) -> str:
-        """A commit a little while back, for what came after a line was written and went again."""
-        return self.repo.log("--first-parent", f"-{_RECENT}", self.head)[-1]
-
-    @cached_property
-    def upstream(self) -> tuple[str, str] | None:
-        """The branch that a fork follows, and its commit, if this clone has fetched it."""
-        branches = () if self.repo.is_partial else ("upstream/main", "upstream/master")
-        tips = ((branch, self.repo.commit(f"refs/remotes/{branch}")) for branch in branches)
-        return next(((branch, tip) for branch, tip in tips if tip), None)
 
     def line_map(self, old: SourceFile, new: SourceFile) -> LineMap:
         """Indentation is left out: a line that was only indented is the same line."""
@@ -178,17 +159,19 @@ class History:
 
     def commits_touching(self, since: str, *paths: str) -> list[str]:
         """Oldest first."""
-        return self.repo.log(f"{since}..{self.head}", paths=paths)[::-1]
+        return self.log(f"{since}..{self.head}", paths=paths)[::-1]
 
     def adds_submodule(self, commit: str) -> bool:
         parent = self.parent(commit)
-        if parent is None or not self.tree.absences.submodules:
+        if parent is None or not submodules(self.tree):
             return False
         before, after = (self.bytes_at(side, ".gitmodules") or b"" for side in (parent, commit))
         return after.count(b"[submodule") > before.count(b"[submodule")
 
     def change(self, commit: str | None) -> Change:
         """What a commit did; with no commit, the uncommitted work."""
+        if commit is None:
+            self.memory.record(ANYTHING)
         if commit not in self._commits:
             parent = self._before(commit)
             before, after = partial(self.file_at, parent), partial(self.file_at, commit)
@@ -196,7 +179,9 @@ class History:
                 rows = with_renames(self.tree.snapshot.uncommitted, before, after)
             else:
                 rows = self.repo.diff(parent, commit, renames=True) if parent else []
-            self._commits[commit] = Change(rows, before, after, self.tree.is_evidence)
+            self._commits[commit] = Change(
+                rows, before, after, self.tree.is_evidence, self.tree.packs
+            )
         return self._commits[commit]
 
     def _before(self, commit: str | None) -> str | None:
@@ -212,7 +197,7 @@ class History:
 
     def committed_name(self, path: str) -> str:
         """What a file is called in the last commit."""
-        change = self.changes_since(self.head).get(path)
+        change = self.change_to(self.head, path)
         if change is None or change.old:
             return path
         return next(
@@ -222,18 +207,18 @@ class History:
     @cached_property
     def ever_deleted(self) -> PathIndex:
         """This walks all of history, so ask only where a finding is likely."""
-        return PathIndex(dict.fromkeys(self.repo.ever_deleted(self.head)))
+        return PathIndex(dict.fromkeys(self.repo.ever_deleted(self.head)), self.memory)
 
+    @remembered
     def deleted_in(self, path: str) -> str | None:
         """The last commit that deleted this file, or a file in this folder."""
         # After a few walks through history, one walk that answers for all paths is cheaper.
-        if len(self._deletions) > 5 and not self.ever_deleted.literal(path):
+        self._walks += 1
+        if self._walks > _FEW_WALKS and not self.ever_deleted.literal(path):
             return None
-        if path not in self._deletions:
-            found = self.repo.log("-1", "--diff-filter=D", self.head, paths=[path])
-            self._deletions[path] = found[0] if found else None
-        return self._deletions[path]
+        return next(iter(self.log("-1", "--diff-filter=D", self.head, paths=[path])), None)
 
+    @remembered
     def departure(self, path: str) -> Departure | None:
         """What became of a file or folder that is no longer there; None if it never was."""
         is_uncommitted = bool(self._uncommitted_deletions.literal(path))
@@ -260,7 +245,7 @@ class History:
         return Departure(first)
 
     def _deletions_after(self, commit: str, path: str) -> list[str]:
-        return self.repo.log("--diff-filter=D", f"{commit}..{self.head}", paths=[path])
+        return self.log("--diff-filter=D", f"{commit}..{self.head}", paths=[path])
 
     def _files_before(self, commit: str | None, folder: str) -> int:
         parent = self._before(commit)
@@ -268,12 +253,12 @@ class History:
 
     def earlier_name(self, commit: str, path: str) -> str | None:
         """What a file of this tree was called at a commit."""
-        change = self.changes_since(commit).get(path)
+        change = self.change_to(commit, path)
         if change is None or change.old:
             return path
         path = self.committed_name(path)
         for _ in range(_MOVES):
-            added = self.repo.log("-1", "--diff-filter=A", f"{commit}..{self.head}", paths=[path])
+            added = self.log("-1", "--diff-filter=A", f"{commit}..{self.head}", paths=[path])
             renames = self.renames_in(added[0]).items() if added else ()
             if self.file_at(commit, path):
                 return path
@@ -283,13 +268,6 @@ class History:
         return None
 
 
-def _lost_words(old: bytes, new: bytes) -> str:
-    """The words of the lines that are gone. Paragraphs are compared first, being far fewer."""
-    ours, theirs = set((source_bytes(old) or b"").split(b"\n\n")), set(new.split(b"\n\n"))
-    lines = set(b"\n".join(ours - theirs).split(b"\n"))
-    lines.difference_update(b"\n".join(theirs - ours).split(b"\n"))
-    return b" ".join(set(words_in(b" ".join(lines)))).decode()
-
-
-def _is_bulk_data(path: str) -> bool:
-    return path.endswith((".csv", ".tsv", ".json", ".jsonl", ".lock", ".svg", ".ipynb"))
+@remembered
+def history_of(tree: Tree) -> History:
+    return History(tree)

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from skillcheck.codebase.history import History
 from skillcheck.codebase.history.lines import LineMap
 from skillcheck.plumbing.encoding import decode
 from skillcheck.repository.git import BlamedLine
-
-if TYPE_CHECKING:
-    from skillcheck.codebase.history import History
 
 _NUMBER = re.compile(r"(?<![\w.])L?(\d+)\b")
 _REFERENCE = re.compile(r"`[^`]*`|(?<!\S)[^\s\d_/.]*[\d_/.]\S*")

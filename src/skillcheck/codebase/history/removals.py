@@ -70,6 +70,6 @@ def last_change(
 
 
 def _suspects(history: History, since: str, path: str, name: str) -> Iterator[str]:
-    yield from history.repo.log(f"-S{name}", f"{since}..{history.head}", paths=[path])[:_COMMITS]
+    yield from history.log(f"-S{name}", f"{since}..{history.head}", paths=[path])[:_COMMITS]
     # A name that was commented out or made longer leaves its count unchanged, which -S cannot see.
     yield from history.commits_touching(since, path)[::-1][:_COMMITS]

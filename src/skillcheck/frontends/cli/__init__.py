@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.arguments import build_parser
-from skillcheck.frontends.cli.console import complain, write_to_stderr
+from skillcheck.frontends.console import complain, write_to_stderr
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
@@ -38,6 +38,10 @@ def _dispatch(words: list[str]) -> int:
     arguments = build_parser().parse_args(words)
     if arguments.command in _SERVERS:
         return _serve(arguments)
+    if arguments.command == "review":
+        from skillcheck.frontends.cli.review import review
+
+        return review(arguments)
     from skillcheck.frontends.cli import commands
 
     handlers = {"verify": commands.verify, "claims": commands.claims, "explain": commands.explain}

@@ -11,7 +11,7 @@ from skillcheck.engine.dependents import about
 from skillcheck.engine.request import Request
 from skillcheck.frontends.mcp.pages import Offset, clipped, page
 from skillcheck.frontends.mcp.project import READ_ONLY, Project
-from skillcheck.model import CheckedClaim, Verdict
+from skillcheck.model import CheckedClaim, Status
 from skillcheck.report.wording import describe, printable
 
 _MOST_EVIDENCE = 3
@@ -24,7 +24,7 @@ class Instruction(TypedDict):
     line: int
     text: str
     subject: str
-    verdict: Verdict
+    verdict: Status
     evidence: list[str]
 
 

@@ -1,0 +1,178 @@
+"""An examination's verdicts as findings, claims, passages and notes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
+
+from skillcheck.codebase.tree import Tree
+from skillcheck.engine.examination import Examination
+from skillcheck.instructions.document import Document
+from skillcheck.model import CheckedClaim, Evidence, Finding, Fix, Passage, Position, Severity
+from skillcheck.plumbing.phrases import plural, short
+from skillcheck.verdicts.record import Verdict
+
+Key = tuple[str, str, str]
+
+_HOUSEKEEPING = ("unused-ignore", "foreign-file")
+_FACTS_SHOWN = 5
+
+
+def key_of(file: str, rule: str, subject: str) -> Key:
+    """What makes a finding the same finding, wherever its line has moved."""
+    return file, rule, " ".join(subject.split()).lstrip("@$").removesuffix("()")
+
+
+def _judged(run: Examination) -> Iterator[tuple[Document, list[Verdict]]]:
+    for path, judgement in sorted(run.judgements.items()):
+        yield Document(path, run.documents.sources[path].text), judgement.verdicts
+
+
+def findings_of(run: Examination) -> list[Finding]:
+    """One for each file, rule and subject."""
+    findings = list(_unreadable(run)) if "unreadable-file" in run.workspace.rules else []
+    for document, verdicts in _judged(run):
+        groups: dict[Key, list[Verdict]] = defaultdict(list)
+        for verdict in verdicts:
+            if verdict.is_refuted:
+                groups[key_of(document.path, verdict.rule, verdict.subject.text)].append(verdict)
+        findings += [_finding(document, group) for group in groups.values()]
+    levels = run.workspace.settings.severity
+    for index, finding in enumerate(findings):
+        if levels.get(finding.rule, "off") != "off":
+            findings[index] = replace(finding, severity=cast(Severity, levels[finding.rule]))
+    return sorted(findings, key=lambda f: (f.file, f.line, f.column, f.rule))
+
+
+def _finding(document: Document, verdicts: list[Verdict]) -> Finding:
+    """It stands at the first place, and tells each distinct fact with the best proof of it."""
+    first, subject = verdicts[0], verdicts[0].subject
+    facts: dict[str, Verdict] = {}
+    for verdict in sorted(verdicts, key=lambda v: (v.severity != "error", not v.edits)):
+        facts.setdefault(verdict.scope, verdict)
+    shown = list({fact.text: fact for fact in facts.values()}.values())[:_FACTS_SHOWN]
+    own = [edit for edit in first.edits if subject.start <= edit.start and edit.end <= subject.end]
+    replacement = subject.text
+    for edit in sorted(own, reverse=True):
+        start, end = edit.start - subject.start, edit.end - subject.start
+        replacement = replacement[:start] + edit.text + replacement[end:]
+    (line, column), (end_line, end_column) = map(document.position, (subject.start, subject.end))
+    others = dict.fromkeys(v.subject.start for v in verdicts if v.subject.start != subject.start)
+    return Finding(
+        rule=first.rule,
+        severity=shown[0].severity,
+        file=document.path,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        subject=subject.text,
+        message=" ".join(fact.text for fact in shown),
+        also=tuple(Position(*document.position(start)) for start in others),
+        evidence=tuple(dict.fromkeys(step for fact in shown for step in fact.evidence)),
+        fix=Fix(all(edit.safe for edit in own), replacement) if own else None,
+        cause=shown[0].cause or shown[0].text,
+        _edits=tuple(edit for verdict in verdicts for edit in verdict.edits),
+        _scopes=frozenset(facts),
+    )
+
+
+def _unreadable(run: Examination) -> Iterator[Finding]:
+    documents = run.documents
+    unread = [(path, 1, "file", reason) for path, reason in documents.unreadable.items()]
+    for path, judgement in run.judgements.items():
+        if judgement.unread:
+            offset, what, reason = judgement.unread
+            unread.append(
+                (path, documents.sources[path].text.count("\n", 0, offset) + 1, what, reason)
+            )
+    for path, line, what, reason in unread:
+        yield Finding(
+            rule="unreadable-file",
+            severity="error" if what == "file" and path not in documents.dangling else "warning",
+            file=path,
+            line=line,
+            column=1,
+            end_line=line,
+            end_column=1,
+            subject=path,
+            message=f"This {what} was not checked, because {reason}.",
+            evidence=(Evidence("fix it, or list the file under exclude in the settings"),),
+            cause=f"{path} is unreadable",
+        )
+
+
+def claims_of(run: Examination) -> Iterator[CheckedClaim]:
+    for document, verdicts in _judged(run):
+        for verdict in (verdict for verdict in verdicts if verdict.rule not in _HOUSEKEEPING):
+            subject = verdict.subject
+            (line, column), (end_line, end_column) = map(
+                document.position, (subject.start, subject.end)
+            )
+            yield CheckedClaim(
+                rule=verdict.rule,
+                file=document.path,
+                line=line,
+                column=column,
+                end_line=end_line,
+                end_column=end_column,
+                subject=subject.text,
+                verdict=verdict.status,
+                reason=verdict.text,
+                evidence=verdict.evidence,
+                depth=verdict.depth,
+                _anchor=verdict.anchor,
+            )
+
+
+def passages_of(run: Examination) -> Iterator[Passage]:
+    for document, verdicts in _judged(run):
+        starts = [verdict.subject.start for verdict in verdicts]
+        for start, end, headings in run.judgements[document.path].passages:
+            inside = verdicts[bisect_left(starts, start) : bisect_left(starts, end)]
+            yield Passage(
+                file=document.path,
+                line=document.position(start)[0],
+                end_line=document.position(end)[0],
+                text=document.text[start:end],
+                headings=headings,
+                answer=run.answers.get((document.path, start)),
+                rests_on=tuple(
+                    dict.fromkeys(verdict.anchor for verdict in inside if verdict.anchor)
+                ),
+            )
+
+
+def notes_of(run: Examination) -> Iterator[str]:
+    """What could not be checked, each said once."""
+    context = run.context
+    for tree in (context.main, *context.roots.values()):
+        yield from _tree_notes(tree)
+    verdicts = [verdict for judgement in run.judgements.values() for verdict in judgement.verdicts]
+    for name, tree in context.roots.items():
+        count = sum(any(step.root == name for step in verdict.evidence) for verdict in verdicts)
+        at = f" at {short(tree.snapshot.head)}" if tree.snapshot.head else ""
+        yield f"{plural(count, 'claim')} checked against {name}{at}"
+    missing = Counter(verdict.needs_root for verdict in verdicts if verdict.needs_root)
+    for name, count in sorted(missing.items()):
+        yield f"{plural(count, 'claim')} not checked: {name} is not given (--root {name}=DIR)"
+    yield from list(context.notes)[:20]
+
+
+def _tree_notes(tree: Tree) -> Iterator[str]:
+    repo, title = tree.snapshot.repo, tree.name or "this folder"
+    if repo is None:
+        yield f"{title} has no git history, so renames, line drift and commits were not checked"
+    elif tree.snapshot.head is None:
+        yield f"{title} has no commit yet, so renames, line drift and commits were not checked"
+    elif repo.is_shallow:
+        yield (
+            f"{tree.name or 'this clone'} is shallow, so older renames, line drift and commits "
+            f"were not checked; run git fetch --unshallow"
+        )
+    if skipped := sorted(tree.skipped().items()):
+        more = f" (and {len(skipped) - 1} more)" if skipped[1:] else ""
+        yield f"skipped {skipped[0][0]}{more}: {skipped[0][1]}"
