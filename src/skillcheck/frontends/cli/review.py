@@ -16,7 +16,7 @@ from skillcheck.engine.desk import Desk, open_desk
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.frontends.cli.commands import shared_request
-from skillcheck.frontends.cli.reviewer import Reviewer, ask_all
+from skillcheck.frontends.cli.reviewer import GO_ON, Reviewer, ask_all
 from skillcheck.frontends.console import complain, emit, progress
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.phrases import plural
@@ -40,13 +40,15 @@ def review(arguments: Namespace) -> int:
         with progress() as show:
             desk = cleanup.enter_context(open_desk(session, replace(request, progress=show)))
         if answers is not None:
-            outcome = desk.record(answers)
+            outcome, left = desk.record(answers), 0
         elif reviewer is not None:
-            outcome = ask_all(reviewer, desk, arguments.limit, arguments.jobs)
+            outcome, left = ask_all(reviewer, desk, arguments.limit, arguments.jobs)
         else:
             emit(_queue(desk, request, arguments), arguments.output)
             return 0
     emit(_report(outcome, arguments.format), arguments.output)
+    if left:
+        raise SkillcheckError(f"{plural(left, 'passage')} got no answer; {GO_ON}")
     return int(bool(outcome.refused))
 
 

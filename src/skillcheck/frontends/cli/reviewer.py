@@ -29,6 +29,7 @@ from skillcheck.review.standing import cut
 
 # A command that fails this often in a row is not logged in, or has run out of credit.
 _MOST_FAILURES = 3
+GO_ON = "run the same command again to go on"
 
 
 class Reviewer:
@@ -59,7 +60,7 @@ class Reviewer:
                 for stream in (reply, errors)
             )
         try:
-            return answers_in(text)
+            return answers_in(text, salvage=True)
         except SkillcheckError as error:
             last = cut((said or text).rpartition("\n")[2])
             why = fault or f"the reply cannot be used: {error}"
@@ -100,18 +101,14 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 
 class _Batch(NamedTuple):
-    """`refused` is set for the second and last try."""
-
     questions: Sequence[Question]
     prompt: str
-    refused: Sequence[Refusal] = ()
+    is_last_try: bool = False
 
 
 def _batch(desk: Desk, questions: Sequence[Question], refused: Sequence[Refusal] = ()) -> _Batch:
     reasons = [f"Your last answer for {id} was refused: {reason}" for id, reason in refused]
-    return _Batch(
-        questions, as_prompt(questions, desk.roots, "\n".join([*reasons, REPLY])), refused
-    )
+    return _Batch(questions, as_prompt(questions, desk.roots, "\n".join([*reasons, REPLY])))
 
 
 @contextmanager
@@ -126,8 +123,8 @@ def _pool(reviewer: Reviewer, jobs: int) -> Iterator[ThreadPoolExecutor]:
             signal.signal(signal.SIGTERM, earlier)
 
 
-def ask_all(reviewer: Reviewer, desk: Desk, limit: int | None, jobs: int) -> Outcome:
-    """Every passage that was sent ends up accepted or refused."""
+def ask_all(reviewer: Reviewer, desk: Desk, limit: int | None, jobs: int) -> tuple[Outcome, int]:
+    """What became of the answers, and how many passages got none."""
     from tqdm import tqdm
 
     queue = [desk.question(passage) for passage in desk.waiting[:limit]]
@@ -139,38 +136,37 @@ def ask_all(reviewer: Reviewer, desk: Desk, limit: int | None, jobs: int) -> Out
     total, failures = Outcome(), 0
     running: dict[Future[list[Any]], _Batch] = {}
     bar = tqdm(total=len(queue), unit="passage", disable=not is_terminal(sys.stderr))
-    with bar, _pool(reviewer, jobs) as pool:
-        while running or (pending and failures < _MOST_FAILURES):
-            while pending and len(running) < jobs and failures < _MOST_FAILURES:
-                batch = pending.pop()
-                running[pool.submit(reviewer.ask, batch.prompt, desk.root)] = batch
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                batch = running.pop(future)
-                if fault := future.exception():
-                    failures += 1
-                    bar.write(f"skillcheck: {printable(str(fault))}", sys.stderr)
-                    again = []
-                else:
-                    failures = 0
-                    again = _record(desk, batch, future.result(), total)
-                pending += again
-                bar.update(len(batch.questions) - sum(len(retry.questions) for retry in again))
+    try:
+        with bar, _pool(reviewer, jobs) as pool:
+            while running or (pending and failures < _MOST_FAILURES):
+                while pending and len(running) < jobs and failures < _MOST_FAILURES:
+                    batch = pending.pop()
+                    running[pool.submit(reviewer.ask, batch.prompt, desk.root)] = batch
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    if fault := future.exception():
+                        bar.write(f"skillcheck: {printable(str(fault))}", sys.stderr)
+                    again = [] if fault else _record(desk, running[future], future.result(), total)
+                    failures = failures + 1 if fault else 0
+                    pending += again
+                    done = len(running.pop(future).questions)
+                    bar.update(done - sum(len(retry.questions) for retry in again))
+    except KeyboardInterrupt:
+        # The commands have ended by now, and some may have printed answers first.
+        for future, batch in running.items():
+            if future.done() and not future.exception():
+                _record(desk, batch, future.result(), total)
+        complain(f"{plural(len(total.accepted), 'answer')} recorded; {GO_ON}")
+        raise
     settled = total.accepted.keys() | {refusal.id for refusal in total.refused}
-    if left := sum(question.id not in settled for question in queue):
-        raise SkillcheckError(
-            f"{plural(left, 'passage')} got no answer, and {len(total.accepted)} are recorded; "
-            "run the same command again to go on"
-        )
-    return total
+    return total, sum(question.id not in settled for question in queue)
 
 
 def _record(desk: Desk, batch: _Batch, answers: list[Any], total: Outcome) -> list[_Batch]:
-    """Returns the second try for the refused answers, if they have not had one."""
+    """Returns the second try for passages that were refused or left out, if they have had none."""
     outcome = desk.record(answers, {question.id for question in batch.questions})
     total.accepted |= outcome.accepted
-    ids = {refusal.id for refusal in outcome.refused} - outcome.accepted.keys()
-    again = [question for question in batch.questions if question.id in ids and not batch.refused]
+    again = [q for q in batch.questions if q.id not in outcome.accepted and not batch.is_last_try]
     retried = {question.id for question in again}
     total.refused += [refusal for refusal in outcome.refused if refusal.id not in retried]
     reasons = [refusal for refusal in outcome.refused if refusal.id in retried]
-    return [_batch(desk, again, reasons)] if again else []
+    return [_batch(desk, again, reasons)._replace(is_last_try=True)] if again else []
