@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import words_of_text
 from skillcheck.errors import SkillcheckError
+from skillcheck.review.anchors import firm_anchors
 from skillcheck.review.file import ANSWERS, Objection, Review
 from skillcheck.review.grounds import (
     LONGEST_QUOTE,
@@ -53,26 +54,31 @@ class Outcome:
     refused: list[Refusal] = field(default_factory=list)
 
 
-def answers_in(text: str) -> list[Any]:
-    """The answers of the last JSON object in a reply, which may have prose or a fence around it."""
+def answers_in(text: str, *, salvage: bool = False) -> list[Any]:
+    """The answers of the last JSON object in a reply, which may have prose or a fence around it.
+
+    With `salvage`, a reply that is cut off or broken still gives the answers that are whole.
+    """
     decoder, found, at, tries = json.JSONDecoder(strict=False), None, text.find("{"), 0
-    fault = "it holds no such object"
+    fault, whole = "it holds no such object", []
     while at >= 0 and tries < _MOST_TRIES:
         end = at + 1
         try:
             content, end = decoder.raw_decode(text, at)
             if "answers" in content or any(key in content for key in _BULK):
                 found = content
+            elif salvage and {"id", "verdict"} <= content.keys():
+                whole.append(content)
         except (ValueError, RecursionError) as error:
             fault = fault if tries else f"it is not valid JSON: {error}"
             tries += 1
         at = text.find("{", end)
-    if found is None:
+    if found is None and not whole:
         raise SkillcheckError(f"expected {_SHAPE}, but {fault}")
-    return spelled_out(found)
+    return _spelled_out(found) if found else whole
 
 
-def spelled_out(content: Mapping[str, Any]) -> list[Any]:
+def _spelled_out(content: Mapping[str, Any]) -> list[Any]:
     """A list of ids under a verdict's name is short for an answer each."""
     if not all(isinstance(content.get(key, []), list) for key in ("answers", *_BULK)):
         raise SkillcheckError(f"expected {_SHAPE}, with lists for answers and {', '.join(_BULK)}")
@@ -120,7 +126,7 @@ class Examiner:
         found = passage.find(words)
         if found is None and (words or verdict == "false"):
             raise Refused(
-                "words must be copied exactly from the passage, as one unbroken run; "
+                "words must be copied exactly from the passage, as one unbroken run (try fewer); "
                 f"{cut(words, 80)!r} is not in it"
             )
         grounds = (self._quote(quote) for quote in _proofs(answer, "quotes"))
@@ -129,7 +135,8 @@ class Examiner:
         review = Review(passage.file, id, cut(wording(passage.text), _OPENING_CHARACTERS), verdict)
         if verdict == "no-claim":
             return review
-        anchors = (ground_of_anchor(anchor, self.trees) for anchor in passage.anchors)
+        firm = firm_anchors(passage.verdicts, self.trees)
+        anchors = (ground_of_anchor(anchor, self.trees) for anchor in firm)
         quoted = {quote._replace(text="") for quote in quotes}
         review = review._replace(rests_on=tuple(sorted({*filter(None, anchors)} - quoted)))
         if verdict != "false" or found is None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.words import words_of_text
+from skillcheck.model import Anchor
 from skillcheck.resolve.context import Context
+from skillcheck.review.anchors import firm_anchors
 from skillcheck.review.grounds import Trees, ground_of_anchor, locate_in
 from skillcheck.review.passages import JudgedPassage
 
@@ -23,20 +25,21 @@ class Doubts:
         words = [word.decode() for word in words_of_text(passage.text.lstrip("0123456789").lower())]
         absolutes = self._context.packs["wording.absolutes"]
         open_names = sum(verdict.status != "verified" for verdict in passage.verdicts)
+        anchors = firm_anchors(passage.verdicts, self._trees)
         return (
             _LAPSED * has_lapsed
-            + _CODE_CHANGED * self._has_code_changed(passage)
+            + _CODE_CHANGED * self._has_code_changed(passage, anchors)
             + _NUMBER * any(word.isdigit() for word in words)
             + _ABSOLUTE * any(word in absolutes for word in words)
-            + _HAS_CODE * bool(passage.anchors)
+            + _HAS_CODE * bool(anchors)
             + min(open_names, _MOST_OPEN_NAMES)
             + (len(words) >= _SENTENCE_WORDS)
         )
 
-    def _has_code_changed(self, passage: JudgedPassage) -> bool:
+    def _has_code_changed(self, passage: JudgedPassage, anchors: list[Anchor]) -> bool:
         """Since the passage was last touched."""
         history = history_of(self._context.main)
-        anchors = [anchor for anchor in passage.anchors if anchor.line and not anchor.root]
+        anchors = [anchor for anchor in anchors if anchor.line and not anchor.root]
         if not anchors or not history.exists or self._context.home is not self._context.main:
             return False
         with self._context.asking_history():

@@ -11,7 +11,6 @@ from hashlib import sha256
 
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.references import Token
-from skillcheck.model import Anchor
 from skillcheck.verdicts.record import Verdict
 
 # An id is a digest of the passage's words, followed by a shorter one of its place.
@@ -45,10 +44,6 @@ class JudgedPassage:
     @property
     def end_line(self) -> int:
         return self.document.position(self.end)[0]
-
-    @property
-    def anchors(self) -> list[Anchor]:
-        return list(dict.fromkeys(verdict.anchor for verdict in self.verdicts if verdict.anchor))
 
     def find(self, words: str) -> Token | None:
         """The first place where these words stand whole, whatever the wrapping and emphasis."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skillcheck.instructions.document import Block
 from skillcheck.instructions.library import Library
 from skillcheck.model import Anchor
+from skillcheck.review.anchors import NAME_RULES, firm_anchors, likely_anchors, telling_words
 from skillcheck.review.file import Review
 from skillcheck.review.grounds import Trees
 from skillcheck.review.passages import JudgedPassage
@@ -49,10 +50,15 @@ def question_of(
     """A passage that names no code gets that of its lead or heading, from its file's `verdicts`."""
     block = library.reading(passage.file).document.block_at(passage.start)
     leads = list(_leads(block)) if block else []
-    anchors = passage.anchors
+    anchors = firm_anchors(passage.verdicts, trees)
     for above in filter(None, [*leads, block and block.section.heading]):
-        anchors = anchors or _anchors_in(above, verdicts)
+        anchors = anchors or firm_anchors(_verdicts_in(above, verdicts), trees)
+    words = telling_words(passage.text)
+    familiar = {v.anchor.file for v in verdicts if v.anchor and v.rule not in NAME_RULES}
+    familiar.update(anchor.file for anchor in anchors)
+    likely = likely_anchors(passage.verdicts, words, familiar, trees)
     quoted = [Anchor(q.file, root=q.root or None) for q in lapsed.all_quotes] if lapsed else []
+    ordered = sorted([*anchors, *likely, *quoted], key=lambda anchor: anchor.line is None)
     objections = lapsed.objections if lapsed else ()
     return Question(
         id=passage.id,
@@ -65,7 +71,7 @@ def question_of(
         leads=tuple(cut(lead.text, _CONTEXT_CHARACTERS) for lead in reversed(leads)),
         reported=tuple(dict.fromkeys(v.subject.text for v in passage.verdicts if v.is_refuted)),
         earlier=tuple(f"{objection.words}: {objection.why}" for objection in objections),
-        code=tuple(snippets_for(passage, [*anchors, *quoted], trees)),
+        code=tuple(snippets_for(words, ordered, trees)),
     )
 
 
@@ -77,8 +83,8 @@ def _leads(block: Block) -> Iterator[Block]:
         yield block
 
 
-def _anchors_in(block: Block, verdicts: Sequence[Verdict]) -> list[Anchor]:
-    return [v.anchor for v in verdicts if v.anchor and block.start <= v.subject.start < block.end]
+def _verdicts_in(block: Block, verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if block.start <= verdict.subject.start < block.end]
 
 
 def fitting(questions: Iterable[Question]) -> Iterator[list[Question]]:

@@ -19,6 +19,7 @@ from skillcheck.review.alterations import (
     altered_default,
     altered_definitions,
 )
+from skillcheck.review.anchors import NAME_RULES, is_distinctive
 from skillcheck.review.file import Review
 from skillcheck.review.grounds import Ground, definitions_of, ground_of_anchor, locate_in
 from skillcheck.review.passages import JudgedPassage
@@ -30,8 +31,6 @@ _SHORT_LINES = 40
 _MOST_NAMESAKES = 2
 _SEARCHED_FILES = 40
 _TRACED_FILES = 20
-# Their anchors are any use of the name, unless the run is detailed.
-_NAME_RULES = ("missing-symbol", "missing-macro", "missing-env-var")
 
 Doubt = tuple[JudgedPassage, Evidence]
 
@@ -80,7 +79,7 @@ def in_doubt(
 
 def _own_anchor(verdict: Verdict) -> Anchor | None:
     anchor = verdict.anchor
-    return anchor if anchor and not anchor.root and verdict.rule not in _NAME_RULES else None
+    return anchor if anchor and not anchor.root and verdict.rule not in NAME_RULES else None
 
 
 def _parts(verdict: Verdict) -> list[str]:
@@ -131,8 +130,7 @@ def _means(tree: Tree, passage: JudgedPassage, verdict: Verdict, change: Alterat
         return True
     if owners and any(_parts(other)[-1] == owners[-1] for other in passage.verdicts):
         return True
-    is_distinctive = "_" in name.strip("_") or not (name.islower() or name.istitle())
-    return is_distinctive and not _has_namesakes(tree, name, path)
+    return is_distinctive(name) and not _has_namesakes(tree, name, path)
 
 
 def _has_namesakes(tree: Tree, name: str, home: str) -> bool:

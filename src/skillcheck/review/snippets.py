@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 from skillcheck.codebase.source import SourceFile
-from skillcheck.codebase.words import words_of_text
 from skillcheck.model import Anchor
-from skillcheck.review.grounds import Trees, definition_around
-from skillcheck.review.passages import JudgedPassage
+from skillcheck.review.anchors import telling_words
+from skillcheck.review.grounds import Trees, code_of, definition_around
 
 _PASSAGE_CHARACTERS = 6000
 _MOST_SNIPPETS = 6
@@ -20,7 +19,6 @@ _WINDOW_LINES = 24
 _HEAD_LINES = 14
 _MARGIN = 5
 _WIDTH = 240
-_SEARCHED_NAMES = 3
 
 
 class Snippet(NamedTuple):
@@ -35,13 +33,11 @@ class Snippet(NamedTuple):
         return self.line + len(self.lines) - 1
 
 
-def snippets_for(passage: JudgedPassage, anchors: Iterable[Anchor], trees: Trees) -> list[Snippet]:
-    """Definitions and cited lines come first, then the part of a named file that fits best."""
-    words = _telling_words(passage.text)
-    ordered = sorted(dict.fromkeys(anchors), key=lambda anchor: anchor.line is None)
+def snippets_for(words: set[bytes], anchors: Iterable[Anchor], trees: Trees) -> list[Snippet]:
+    """In the anchors' order. Of a long definition or a file, the part that has most `words`."""
     found: list[Snippet] = []
     room = _PASSAGE_CHARACTERS
-    for anchor in islice(ordered or _searched(passage, trees), 4 * _MOST_SNIPPETS):
+    for anchor in islice(dict.fromkeys(anchors), 4 * _MOST_SNIPPETS):
         tree = trees.get(anchor.root or "")
         if tree is None or not (tree.paths.is_file(anchor.file) and tree.is_evidence(anchor.file)):
             continue
@@ -50,8 +46,12 @@ def snippets_for(passage: JudgedPassage, anchors: Iterable[Anchor], trees: Trees
         for first, last in _ranges(file, anchor, words):
             lines = tuple(line[:_WIDTH] for line in file.lines[first - 1 : last])
             fitting = sum(size <= room for size in accumulate(len(line) + 1 for line in lines))
-            is_shown = any(
-                s.file == label and s.line <= first and last <= s.end_line for s in found
+            middle = (first + last) // 2
+            is_shown = last - first <= 2 * _MARGIN and any(
+                s.file == label and s.line < middle < s.end_line for s in found
+            )
+            is_shown |= any(
+                s.file == label and s.line <= first <= last <= s.end_line for s in found
             )
             if not is_shown and fitting >= min(len(lines), _MARGIN) > 0:
                 found.append(Snippet(label, first, lines[:fitting]))
@@ -59,15 +59,6 @@ def snippets_for(passage: JudgedPassage, anchors: Iterable[Anchor], trees: Trees
         if len(found) >= _MOST_SNIPPETS:
             break
     return found
-
-
-def _searched(passage: JudgedPassage, trees: Trees) -> Iterator[Anchor]:
-    """Where the code uses the names that no rule could place."""
-    subjects = dict.fromkeys(verdict.subject.text for verdict in passage.verdicts)
-    names = (name for name in subjects if len(name) > 5 and not name.isalpha())
-    for name in islice(names, _SEARCHED_NAMES):
-        if use := next(trees[""].uses(name), None):
-            yield Anchor(use.file.path, use.line, use.line)
 
 
 def _ranges(file: SourceFile, anchor: Anchor, words: set[bytes]) -> list[tuple[int, int]]:
@@ -87,14 +78,10 @@ def _ranges(file: SourceFile, anchor: Anchor, words: set[bytes]) -> list[tuple[i
     return [(first, body - 1), _best_window(file, body, last, words)]
 
 
-def _telling_words(text: str) -> set[bytes]:
-    pieces = (piece for word in words_of_text(text.lower()) for piece in (word, *word.split(b"_")))
-    return {piece for piece in pieces if len(piece) > 3 or piece.isdigit()}
-
-
 def _best_window(file: SourceFile, first: int, last: int, words: set[bytes]) -> tuple[int, int]:
     """The lines that share most with the passage. A word counts less the more lines have it."""
-    shared = [words & _telling_words(line[:_WIDTH]) for line in file.lines[first - 1 : last]]
+    code = code_of(file).lines[first - 1 : last]
+    shared = [words & telling_words(line[:_WIDTH]) for line in code]
     counts = Counter(word for line in shared for word in line)
     sums = [0, *accumulate(sum(1000 // counts[word] for word in line) for line in shared)]
     starts = range(max(1, len(shared) - _WINDOW_LINES + 1))
