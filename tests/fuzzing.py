@@ -1,4 +1,4 @@
-"""Random documents for the claim extractors. `python tests/fuzzing.py SECONDS` runs for longer."""
+"""Random documents for the extractors. `python tests/fuzzing.py SECONDS` runs for longer."""
 
 import random
 import re
@@ -8,11 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from skillcheck.instructions.claims import Token
-
 import skillcheck
 from skillcheck.errors import Unreadable
-from skillcheck.instructions.extract import read_claims
+from skillcheck.instructions.extract import read_references
 from skillcheck.packs import load_packs
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -52,27 +50,23 @@ def random_document(chance):
 
 
 def check_spans(text, packs):
-    """Returns the number of claims."""
+    """Returns the number of references."""
     try:
-        reading = read_claims("CLAUDE.md", text, packs)
+        reading = read_references("CLAUDE.md", text, packs)
     except Unreadable:
         return 0
     document = reading.document
     assert len(document.plain) == len(text)
     for mention in reading.mentions:
         assert document.plain[mention.start : mention.end].replace("\n", " ") == mention.text
-    for claim in reading.claims:
-        assert 0 <= claim.start < claim.end <= len(text)
-        line, column = document.position(claim.start)
-        assert (text.split("\n")[line - 1] + "\n")[column - 1] == claim.subject[0]
-        fields = [
-            item
-            for value in vars(claim).values()
-            for item in (value if isinstance(value, tuple) else [value])
-        ]
-        for token in (field for field in fields if isinstance(field, Token)):
+    for reference in reading.references:
+        assert 0 <= reference.start < reference.end <= len(text)
+        line, column = document.position(reference.start)
+        assert (text.split("\n")[line - 1] + "\n")[column - 1] == reference.subject.text[0]
+        keywords = reference.arguments.keywords if reference.arguments else ()
+        for token in filter(None, (*reference.parts, reference.assigned, *keywords)):
             assert document.plain[token.start : token.end] == token.text
-    return len(reading.claims)
+    return len(reading.references)
 
 
 def main(seconds):

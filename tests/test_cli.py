@@ -16,8 +16,8 @@ def test_the_json_report_has_the_documented_shape(drifted):
     drifted.git("commit", "-qam", "More")
     result = report()
     assert result["version"] == 1
-    verdicts = {"files": 1, "claims": 6, "verified": 3, "refuted": 3, "unknown": 0}
-    assert result["summary"] == verdicts | {"statements": 1, "passages": 1, "unreviewed": 1}
+    verdicts = {"files": 1, "claims": 5, "verified": 2, "refuted": 3, "unknown": 0}
+    assert result["summary"] == verdicts | {"statements": 0, "passages": 1, "unreviewed": 1}
     assert result["findings"][2].pop("cause")
     assert result["findings"][2] == {
         "rule": "stale-citation",
@@ -191,7 +191,7 @@ def test_claims_about_a_file_or_a_name(drifted):
         claims = json.loads(run("claims", "--format", "json", "--about", wanted).stdout)["claims"]
         return {claim["subject"] for claim in claims}
 
-    assert about("orchard/press.py") == {"lay_out_press", "plan_press", "press.py", "press.py:2"}
+    assert about("orchard/press.py") == {"lay_out_press", "plan_press", "press.py:2"}
     assert about("lay_out_press") == {"lay_out_press"}
 
 

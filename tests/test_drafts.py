@@ -3,7 +3,7 @@ import json
 import pytest
 from support import report, run
 
-DRAFT = "See `orchard/vat.py` and `orchard/tank.py`.\n"
+DRAFT = "See `orchard/vat.py` and `orchard/press.py`.\n"
 
 
 def places(found):

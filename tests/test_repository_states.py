@@ -206,7 +206,8 @@ def test_a_fork_is_told_that_upstream_has_the_name(repo):
     repo.commit({"orchard/__init__.py": "", "CLAUDE.md": "Use `@orchard_api`, `@orchard_log`.\n"})
     fork = repo.commits[-1]
     repo.commit({"orchard/api.py": "def orchard_api(): ...\n", "notes.md": "orchard_log\n"})
-    repo.git("update-ref", "refs/remotes/upstream/main", "HEAD")
+    repo.git("remote", "add", "upstream", str(repo.root))
+    repo.git("fetch", "-q", "upstream")
     repo.git("reset", "-q", "--hard", fork)
     assert subjects() == ["@orchard_api", "@orchard_log"]
     assert evidence().count("upstream/main") == 1

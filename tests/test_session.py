@@ -56,7 +56,8 @@ VERSIONS = {
     "skillcheck.toml": [None, 'include = ["docs"]\n'],
     "CLAUDE.md": [
         "`DEPTH_LIMIT` is 4. `ORCHARD_MODE` defaults to `auto`.\n\nSee `orchard/ladder.py`.\n",
-        "`DEPTH_LIMIT` is 4.\n\nSee `orchard/ladder.py`, and call `weigh_crate()`.\n@docs/guide.md\n",
+        "`DEPTH_LIMIT` is 4.\n\n"
+        "See `orchard/ladder.py`, and call `weigh_crate()`.\n@docs/guide.md\n",
     ],
     "a/AGENTS.md": [
         "Call `FruitPress.start_motor()` and `FruitPress.drain_vat()`, at `orchard/press.py:10`.\n"

@@ -41,6 +41,7 @@ SCHEMA = {
             "conditional",
             "negations",
             "foreign",
+            "theirs",
             "example",
             "hypothetical",
             "creates",

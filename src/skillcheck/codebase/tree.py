@@ -178,7 +178,7 @@ class Tree:
         return self._index.vocabulary(path)
 
     def paths_with(self, *tokens: str) -> list[str]:
-        """The files that hold all words of these tokens, if only in comments. Sources come first."""
+        """The files with all words of these tokens, if only in comments. Sources come first."""
         words = words_of_text(" ".join(tokens))
         self.memory.record(WORDS, b" ".join(words).decode())
         return self._holding(words)

@@ -39,7 +39,7 @@ class Baseline:
         write_atomically(self.path, f"{head}{rows}{chr(10) * bool(rows)}  ]\n}}\n".encode())
 
     def entry_for(self, finding: Finding) -> Key | None:
-        """A later release may prove the same mistake by another rule, so the rule is not binding."""
+        """A later release may prove the same mistake by another rule, so any rule matches."""
         key = key_of(finding.file, finding.rule, finding.subject)
         return key if key in self.entries else self._by_subject.get((key[0], key[2]))
 

@@ -136,7 +136,8 @@ def read_documents(
             source = Source(
                 snapshot.root, path, data, decode(data).text, path not in snapshot.sparse
             )
-            pending += [path for path in _imports(snapshot, packs, source) if path not in excluded]
+            imports = (path for path in _imports(snapshot, packs, source) if path not in excluded)
+            pending += [path for path in imports if not snapshot.is_left_out(path)]
             documents.sources[path] = source
         except Unreadable as error:
             documents.unreadable[path] = str(error)

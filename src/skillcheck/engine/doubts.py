@@ -12,7 +12,7 @@ from skillcheck.checks import ignores_stance
 from skillcheck.codebase.history import history_of
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.references import Form, Reference, Token
-from skillcheck.instructions.stance import Stance
+from skillcheck.instructions.stance import Stance, words_around
 from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.resolve.context import Context
@@ -67,7 +67,9 @@ def _tells_of_the_change(context: Context, reference: Reference, verdict: Verdic
         return True
     # Whoever removes a thing and names it in the same breath is most likely saying so.
     if verdict.proof is Proof.GONE_WITH and sentence and not context.siblings(reference):
-        return True
+        before, _ = words_around(reference, sentence)
+        if not context.reading(block.document).cues["instructs"].ends(before):
+            return True
     if not context.wording(reference.document).may_tell_of_a_change(reference):
         return False
     return verdict.proof is not Proof.DRIFT or _was_reworded_since(context, reference, verdict)

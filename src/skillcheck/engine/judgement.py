@@ -40,7 +40,7 @@ class Reads(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    """`verdicts` are those that stand. They come from `checked`: each reference's own, by its number.
+    """`verdicts` are those that stand. They come from `checked`: each reference's, by its number.
 
     `unread` gives the offset, kind and reason of a part that was skipped.
     """

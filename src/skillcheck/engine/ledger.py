@@ -46,7 +46,7 @@ class Ledger(NamedTuple):
 
 
 class Ledgers:
-    """The latest ledger for each of a few kinds of run. The store carries it to the next process."""
+    """The latest ledger for each of a few kinds of run. The store keeps it for the next process."""
 
     def __init__(self) -> None:
         self._ledgers: dict[str, Ledger] = {}

@@ -88,9 +88,8 @@ class Session:
             count = len(findings)
             findings = new_findings(examination, findings, workspace.base, self._ledgers)
             older = f"; {plural(count - len(findings), 'older finding')} left out"
-            notes.append(
-                f"reported what is new since {short(workspace.base)}{older * (count > len(findings))}"
-            )
+            older *= count > len(findings)
+            notes.append(f"reported what is new since {short(workspace.base)}{older}")
         reread = to_reread(examination, findings)
         if baseline:
             findings = baseline.apply(findings, examination, notes)

@@ -23,7 +23,7 @@ from skillcheck.verdicts import changed
 def new_findings(
     now: Examination, findings: list[Finding], base: str, ledgers: Ledgers
 ) -> list[Finding]:
-    """A document that has no finding now has none that is new, so the base judges only the others."""
+    """A document without findings has no new ones, so the base judges only the others."""
     if not findings:
         return []
     old_names = {file: _old_name(now, base, file) for file in sorted({f.file for f in findings})}

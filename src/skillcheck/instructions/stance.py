@@ -142,6 +142,7 @@ class Wording:
         if around is Stance.PAST:
             return around
         is_owned = _follows_an_owner(reference, sentence)
+        is_owned = is_owned or cues["theirs"].ends(before, 8)
         if is_owned or cues["foreign"].ends(before, 8) or cues["foreign"].starts(after, 3):
             return Stance.FOREIGN
         is_path = reference.form is Form.PATH
@@ -151,7 +152,8 @@ class Wording:
             is_optional = cues["conditional"].ends(before) and after.startswith(("exist", "is "))
             # A path alone above a listing may be a file that the reader is to write.
             is_caption = sentence.words in ("§:", "§ :") and sentence.block in self._captions
-            is_made = is_copy or is_optional or is_caption or cues["writes"].ends(before, 5)
+            is_written = cues["writes"].ends(before, 5) and "existing" not in before
+            is_made = is_copy or is_optional or is_caption or is_written
         if is_made or cues["planned"].ends(before, 4) or cues["planned"].starts(after, 3):
             return Stance.PLANNED
         if around is Stance.STATED and (
@@ -224,7 +226,7 @@ class Wording:
         cues = self._cues
         if len(label) < 40 and (cues["wrong-way"].starts(label) or cues["gone"].starts(label)):
             return Stance.PAST
-        if cues["foreign"].starts(label):
+        if cues["foreign"].starts(label) or cues["theirs"].starts(label):
             return Stance.FOREIGN
         if cues["planned-labels"].is_in(label):
             return Stance.PLANNED

@@ -47,6 +47,8 @@ def decode(data: bytes) -> Decoded:
         # Nearly every file ends here, which spares the run chardet's slow start.
         with suppress(UnicodeDecodeError):
             return Decoded(data.decode(), "utf-8")
+        # A stray byte does not turn a UTF-8 file into Windows-1252.
+        codec = "" if data.decode(errors="ignore").isascii() else "utf-8"
     codec = codec or _detected(data)
     errors = "surrogateescape" if codec in ("utf-8", "cp1252") else "strict"
     try:

@@ -1,1 +1,1 @@
-"""Reference x scopes x time -> Found | Changed | Gone | NotIn | Unknown. No message is made here."""
+"""Reference x scopes x time -> Found | Changed | Gone | NotIn | Unknown. It makes no message."""

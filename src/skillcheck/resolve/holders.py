@@ -1,4 +1,4 @@
-"""The files that structure names as a reference's scope, and whether the text says "it is in there"."""
+"""The files that structure gives as a reference's scope, and whether the text puts it there."""
 
 from __future__ import annotations
 

@@ -145,7 +145,9 @@ def _is_made_up(context: Context, reference: Reference, written: str) -> bool:
     is_word = set("./").isdisjoint(written) and not has_file_type(written, context.packs)
     return (
         (is_word and reference.role is Role.PLAIN)
-        or TEMPLATE.search(unquote(written)) is not None
+        # A bracket that is percent-encoded is part of a name, and no slot.
+        or TEMPLATE.search(written.replace("%", "")) is not None
+        or "%" in unquote(written)
         or is_stand_in(written, context.packs)
         or context.wording(reference.document).of_block(reference.block) is Stance.PLANNED
     )

@@ -1,4 +1,4 @@
-"""Resolving a token in a file or folder that the text names beside it, or that its siblings share."""
+"""Resolving a token in a file or folder that is named beside it, or that its siblings share."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from skillcheck.instructions.stance import Stance
 from skillcheck.instructions.structure import Nearness, words_between
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.holders import Holder, holders_of, is_placed_in
-from skillcheck.resolve.names import definition_of, excuse, is_telling
+from skillcheck.resolve.names import definition_of, excuse, is_telling, resolve_name
 from skillcheck.resolve.paths import folders_near
 from skillcheck.resolve.results import Found, Gone, NotIn, Place, Proof, Reason, Unknown, place_at
 from skillcheck.resolve.scopes import not_in
@@ -52,6 +52,8 @@ def resolve_location(
                     if stated
                     else None
                 )
+    if not stated and _left_the_tree(context, reference):
+        return None
     with context.asking_history():
         for holder in [stated] if stated else holders:
             if gone := _left_file(context, reference, name, holder, is_stated=bool(stated)):
@@ -64,6 +66,13 @@ def resolve_location(
     if stated and reference.form is Form.NAME:
         return _never_in(context, reference, stated.tree, stated.files[0])
     return _alone_among_siblings(context, reference, holders)
+
+
+def _left_the_tree(context: Context, reference: Reference) -> bool:
+    """That is for the rules about names to report, or for their settings to silence."""
+    result = resolve_name(context, reference) if reference.form is Form.NAME else None
+    gone = result and result.resolution
+    return isinstance(gone, Gone) and gone.proof is Proof.DRIFT and not gone.is_doubtful
 
 
 def _defined_there(tree: Tree, file: SourceFile, reference: Reference) -> NotIn | None:

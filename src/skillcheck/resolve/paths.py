@@ -13,6 +13,7 @@ from skillcheck.codebase.project import plain_name, project_names
 from skillcheck.codebase.reads import remembered
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.instructions.shapes import has_file_type, is_stand_in
+from skillcheck.instructions.stance import Stance
 from skillcheck.instructions.structure import Nearness
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
@@ -95,11 +96,13 @@ def _resolve(context: Context, reference: Reference, path: str) -> PathResult:
         judge = misplaced if reference.is_piece else never_there
         if unseen := near_miss(route) or judge(context, reference, route):
             return PathResult(unseen, route)
-    return PathResult(Unknown(Reason.UNPLACED))
+    stance = context.stance(reference)
+    is_meant = stance in (Stance.STATED, Stance.EXAMPLE)
+    return PathResult(Unknown(Reason.UNPLACED if is_meant else stance))
 
 
 def _implied_routes(context: Context, reference: Reference, path: str) -> list[Route]:
-    """From a folder that is named nearby. Where most siblings lie in it, the route is a sure one."""
+    """From a folder that is named nearby. Where most siblings lie in it, the route is sure."""
     if reference.in_fence or reference.base or path[0] in "$/~" or path.startswith(("./", "../")):
         return []
     siblings = [s.name for s in context.siblings(reference) if s.form is Form.PATH]

@@ -30,7 +30,7 @@ def removed(
         owner = _owner(tree, then, name.text)
         if owner and _counts(context, reference, name.text, owner, is_telling, proof):
             gone = _traced(tree, then, proof, owner, name.text)
-            # A string that is dropped may have been a dependency's key; one that is renamed was ours.
+            # A dropped string may have been a dependency's key; a renamed one was ours.
             if owner.is_defined or (isinstance(gone, Gone) and gone.successor):
                 return gone, owner.use
         if is_left_over:

@@ -44,7 +44,7 @@ def refuted(
     scope: str = "",
     cause: str = "",
 ) -> Verdict:
-    """A `doubtful` refutation and a near miss are warnings. By default, the message is the cause."""
+    """A `doubtful` refutation and a near miss are warnings. The default cause is the message."""
     severity: Severity = "warning" if doubtful or proof is Proof.NEAR_MISS else "error"
     shown = tuple(filter(None, evidence))
     return Verdict("refuted", message, shown, at, proof, severity, tuple(edits), scope, cause)
@@ -83,7 +83,8 @@ def verdict_of(
     """The usual words for a resolution of `name`. The subject is `at`, or else the reference."""
     if isinstance(resolution, Found):
         place = resolution.place
-        note = "defined here" if resolution.fact else "used here" if place.line else "found"
+        fact = resolution.fact
+        note = f"{fact.kind} defined here" if fact else "used here" if place.line else "found"
         return verified(seen_at(place, note), at=at, anchor=anchor_of(place), depth=depth)
     if isinstance(resolution, Gone):
         return _gone(resolution, name, at)
@@ -99,9 +100,8 @@ def _gone(gone: Gone, name: Token, at: Token | None) -> Verdict:
     tree, was, now = gone.was.tree, gone.was, gone.now
     edits = []
     if gone.successor:
-        message = (
-            f"{name.text} was {'' if gone.is_sure else 'probably '}renamed to {gone.successor}."
-        )
+        subject = f"In {gone.scope}, {name.text}" if gone.scope else name.text
+        message = f"{subject} was {'' if gone.is_sure else 'probably '}renamed to {gone.successor}."
         where = (now.path, now.line) if now else ()
         evidence = [changed(tree, "renamed", gone.commit, *where)]
         edits = [Edit(name.start, name.end, gone.successor, gone.is_sure)]

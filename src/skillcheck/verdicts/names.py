@@ -1,4 +1,4 @@
-"""A name's resolution in words. The three rules for names share it, and each reports its own kind."""
+"""A name's resolution in words. The three rules for names share it; each reports its kind."""
 
 from __future__ import annotations
 

@@ -96,7 +96,7 @@ def _registered_markers(tree: Tree) -> dict[str, Member]:
         file = tree.file(path)
         for keys in _MARKER_LISTS[file.name] if b"markers" in file.data else ():
             listed = dig(file.outline, *keys, "markers")
-            for fact in listed.members or [listed] if listed else ():
+            for fact in (listed.members or (listed,)) if listed else ():
                 for line in unquoted(fact).split("\\n"):
                     name = line.partition(":")[0].partition("(")[0].strip()
                     found.setdefault(name, Member(path, fact._replace(name=name)))

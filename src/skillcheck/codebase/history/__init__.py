@@ -31,7 +31,7 @@ class Departure:
 
 
 class History:
-    """What a given commit holds never changes. Whatever depends on this tree or HEAD is recorded."""
+    """What a given commit holds never changes. What depends on this tree or HEAD is recorded."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
