@@ -1,12 +1,14 @@
 """The MCP server, through the SDK's client over standard input and output."""
 
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
-from support import COMMAND, DRIFT, run
+from reviewing import ADVICE, FALSE, FILE, QUOTE, TRUE, document, objection, plant
+from support import COMMAND, DRIFT, PROJECT, run
 
 
 def connect(repo):
@@ -95,6 +97,79 @@ async def test_bad_arguments_are_explained_and_none_leaves_the_repository(drifte
         assert not (drifted.root / "written").exists()
         drifted.write({"skillcheck.toml": "oops = 1"})
         assert "oops" in await refusal(client, "check_files")
+
+
+async def test_an_agent_works_through_the_review_queue(repo):
+    plant(repo)
+    async with connect(repo) as client:
+        queue = await call(client, "get_passages")
+        false, true, advice = queue["passages"]
+        assert "Before you answer false" in queue["guide"]
+        assert (queue["total"], false["text"]) == (3, f"    7| {FALSE}")
+        assert f"    8|     {QUOTE['text']}" in false["code"][0]["text"].split("\n")
+        assert (await call(client, "get_passages", since="HEAD"))["total"] == 0
+
+        answers = [
+            objection(false["id"], quotes=[QUOTE | {"line": 14}]),
+            {"id": advice["id"], "verdict": "fine"},
+            {"id": true["id"], "verdict": "holds"},
+        ]
+        receipt = await call(client, "record_answers", answers=answers)
+        assert (receipt["recorded"], receipt["refused"]) == ({"holds": 1}, 2)
+        assert "the nearest is at line 8" in receipt["refusals"][0]["reason"]
+
+        await call(client, "record_answers", answers=[objection(false["id"])])
+        assert subjects(await call(client, "check_files")) == ["three times"]
+        rest = await call(client, "get_passages", guide=False)
+        assert (rest["guide"], [p["text"] for p in rest["passages"]]) == ("", [f"    3| {ADVICE}"])
+    assert repo.git("status", "--porcelain") == f"?? {FILE}"
+
+
+async def test_the_queue_and_the_refusals_fit_the_limit(repo):
+    plant(repo)
+    wide = "".join(f"    pulp_{number} = '{'果' * 200}'\n" for number in range(60))
+    passages = [f"`crush_all` waits {'果' * 3000} {number} times." for number in range(5)]
+    repo.commit({"mill.py": f"def crush_all():\n{wide}", "CLAUDE.md": document(TRUE, *passages)})
+    async with connect(repo) as client:
+        pages = [await call(client, "get_passages")]
+        while offset := pages[-1]["next_offset"]:
+            pages.append(await call(client, "get_passages", offset=offset))
+        assert len({passage["id"] for page in pages for passage in page["passages"]}) == 6
+        longest = pages[0]["passages"][0]
+        assert longest["text"].endswith("read the rest in the file)")
+        answers = [objection(longest["id"], words="果樹" * 40)] * 300
+        receipt = await call(client, "record_answers", answers=answers)
+        assert 0 < len(receipt["refusals"]) < receipt["refused"] == 300
+
+
+async def test_a_review_reads_and_writes_nothing_outside_the_repository(repo, tmp_path):
+    plant(repo).commit({"README.md": document(FALSE)})
+    (tmp_path / "notes.py").write_text("kept_outside = 1\n")
+    (repo.root / "link.py").symlink_to(tmp_path / "notes.py")
+    async with connect(repo) as client:
+        (passage,) = (await call(client, "get_passages", paths=["README.md"]))["passages"]
+        answers = [
+            objection(passage["id"], quotes=[{"file": file, "line": 1, "text": "kept"}])
+            for file in ("../notes.py", str(tmp_path / "notes.py"), "link.py")
+        ]
+        receipt = await call(client, "record_answers", answers=answers, paths=["README.md"])
+        assert (receipt["refused"], "kept_outside" in str(receipt)) == (3, False)
+        assert "no passage" not in str(receipt)
+        assert "Give a path" in await refusal(client, "get_passages", paths=[".."])
+        assert "Give a path" in await refusal(
+            client, "record_answers", answers=answers, paths=[".."]
+        )
+        assert "get_passages" in await refusal(client, "record_answers", answers=[])
+        repo.write({FILE: "{"})
+        assert "repair it" in await refusal(client, "record_answers", answers=answers)
+        assert repo.read(FILE) == "{"
+
+
+async def test_the_plugins_skill_names_real_tools(drifted):
+    skill = (PROJECT / "plugin/skills/review/SKILL.md").read_text()
+    async with connect(drifted) as client:
+        tools = {tool.name for tool in (await client.list_tools()).tools}
+    assert {"get_passages", "record_answers"} <= set(re.findall(r"`(\w+_\w+)`", skill)) <= tools
 
 
 def test_a_missing_folder_is_an_error(repo):

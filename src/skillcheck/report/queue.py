@@ -11,7 +11,7 @@ from skillcheck.report.json_report import dump
 from skillcheck.report.wording import printable
 from skillcheck.review.queue import Question
 
-TASK = """\
+GUIDE = """\
 # Check these passages against the code
 
 The passages below come from a repository's instruction files for coding agents. Agents obey such
@@ -62,7 +62,8 @@ A false answer needs:
 Give one false answer for each false statement; a passage may have several. Answer every passage.
 A holds answer may have quotes too: it is then asked again when that code changes. Words that a
 passage lists as already reported need no answer, so give the verdict that the rest deserves.
-
+"""
+_FORM = """\
 ## The form of the answers
 
 One JSON object. The three lists of ids are short for answers that have no quotes.
@@ -95,7 +96,7 @@ def as_prompt(queue: Sequence[Question], roots: Mapping[str, Path], closing: str
     for question in queue:
         lines += [*_passage(question), ""]
     lines += [*_code(queue), "## What to do with the answers", "", *closing.split("\n")]
-    return "\n".join([TASK, *map(printable, lines), ""])
+    return "\n".join([GUIDE, _FORM, *map(printable, lines), ""])
 
 
 def _passage(question: Question) -> Iterator[str]:
@@ -104,7 +105,7 @@ def _passage(question: Question) -> Iterator[str]:
     if question.headings:
         yield f"Under: {' > '.join(question.headings)}"
     yield from (f"After: {lead}" for lead in question.leads)
-    yield from _numbered(enumerate(question.text.rstrip("\n").split("\n"), question.line))
+    yield from numbered(enumerate(question.text.rstrip("\n").split("\n"), question.line))
     if question.reported:
         yield f"Already reported, so judge the rest: {', '.join(question.reported)}"
     yield from (f"Found false before its code changed: {words}" for words in question.earlier)
@@ -120,10 +121,10 @@ def _code(queue: Sequence[Question]) -> Iterator[str]:
     if files:
         yield from ("## Code", "")
     for file, lines in sorted(files.items()):
-        yield from (f"### file {file}", *_numbered(sorted(lines.items())), "")
+        yield from (f"### file {file}", *numbered(sorted(lines.items())), "")
 
 
-def _numbered(lines: Iterable[tuple[int, str]]) -> Iterator[str]:
+def numbered(lines: Iterable[tuple[int, str]]) -> Iterator[str]:
     last = None
     for number, line in lines:
         if last is not None and number > last + 1:

@@ -1,18 +1,16 @@
 """The tools that report false claims, in files or in a draft."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from skillcheck.engine.drafts import with_draft
 from skillcheck.engine.request import Request
 from skillcheck.frontends.mcp.pages import Offset, clipped, page
-from skillcheck.frontends.mcp.project import READ_ONLY, Project, explained
+from skillcheck.frontends.mcp.project import READ_ONLY, Paths, Project, explained
 from skillcheck.model import Finding, Result, Severity
 from skillcheck.report.wording import counts, describe, printable, tally
 
@@ -51,10 +49,7 @@ class Report(TypedDict):
 def register(server: MCPServer, project: Project) -> None:
     @server.tool(title="Check instruction files", annotations=READ_ONLY)
     def check_files(
-        paths: Annotated[
-            Sequence[str],
-            Field(description="Files, folders or globs from the root. None means all of them."),
-        ] = (),
+        paths: Paths = (),
         since: Annotated[
             str | None,
             Field(description="Only what broke since this revision; HEAD for uncommitted work."),
@@ -65,10 +60,7 @@ def register(server: MCPServer, project: Project) -> None:
         paths, names, commands, values, links and line citations. Each finding has its evidence,
         and a fix if one is known. Call it after you change code or an instruction file. No
         findings does not mean that all is true: the summary counts what could not be decided."""
-        if since is not None and not (since and since.isprintable()):
-            raise ToolError("`since` is no revision. Give a branch or a commit, or leave it out.")
-        named = tuple(str(project.path(path)) for path in paths)
-        return _report(project.verify(Request(repo=project.root, paths=named, since=since)), offset)
+        return _report(project.verify(project.request(paths, since)), offset)
 
     @server.tool(title="Check a draft", annotations=READ_ONLY)
     def check_draft(

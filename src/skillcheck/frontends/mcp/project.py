@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import Field
 
 from skillcheck.engine import Session
 from skillcheck.engine.drafts import root_around
@@ -18,6 +20,11 @@ from skillcheck.frontends.mcp.pages import clipped
 from skillcheck.model import Result
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+
+Paths = Annotated[
+    Sequence[str],
+    Field(description="Files, folders or globs from the root. None means all of them."),
+]
 
 
 @contextmanager
@@ -35,6 +42,12 @@ class Project:
             raise SkillcheckError(f"{folder} is not a folder")
         self.root = root_around(folder.resolve()) or folder.resolve()
         self.session = session
+
+    def request(self, paths: Sequence[str], since: str | None = None) -> Request:
+        if since is not None and not (since and since.isprintable()):
+            raise ToolError("`since` is no revision. Give a branch or a commit, or leave it out.")
+        named = tuple(str(self.path(path)) for path in paths)
+        return Request(repo=self.root, paths=named, since=since)
 
     def verify(self, request: Request) -> Result:
         with explained():
