@@ -72,9 +72,11 @@ def replay(run: Examination) -> None:
         run.answers[passage.file, passage.start] = review.verdict
         if review.objections and RULE in run.workspace.rules:
             found[passage.file] += contradictions(passage, review, trees)
-    for path, verdicts in found.items():
-        judgement = run.judgements[path]
-        run.judgements[path] = judgement._replace(verdicts=_merged(run, path, verdicts))
+    # A new mapping, since the ledger holds the old one.
+    run.judgements = run.judgements | {
+        path: run.judgements[path]._replace(verdicts=_merged(run, path, verdicts))
+        for path, verdicts in found.items()
+    }
 
 
 def _merged(run: Examination, path: str, added: list[Verdict]) -> list[Verdict]:

@@ -83,7 +83,9 @@ def _best_window(file: SourceFile, first: int, last: int, words: set[bytes]) -> 
     code = code_of(file).lines[first - 1 : last]
     shared = [words & telling_words(line[:_WIDTH]) for line in code]
     counts = Counter(word for line in shared for word in line)
-    sums = [0, *accumulate(sum(1000 // counts[word] for word in line) for line in shared)]
+    # A bare number is often a chance match.
+    weights = {word: (500 if word.isdigit() else 1000) // count for word, count in counts.items()}
+    sums = [0, *accumulate(sum(weights[word] for word in line) for line in shared)]
     starts = range(max(1, len(shared) - _WINDOW_LINES + 1))
     scores = [sums[min(at + _WINDOW_LINES, len(shared))] - sums[at] for at in starts]
     best = scores.index(max(scores))
