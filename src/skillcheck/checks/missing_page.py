@@ -20,9 +20,10 @@ from collections.abc import Iterator
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.pages import resolve_page, resolve_section
-from skillcheck.resolve.results import NotIn
-from skillcheck.resolve.rule_scopes import resolve_rule_scope
+from skillcheck.resolve.results import Gone, NotIn
+from skillcheck.resolve.rule_scopes import resolve_rule_scope, scope_drift
 from skillcheck.verdicts import refuted, seen_at, verdict_of
+from skillcheck.verdicts.paths import gone_verdict
 from skillcheck.verdicts.record import Verdict
 
 
@@ -38,7 +39,10 @@ def section(context: Context, reference: Reference) -> Iterator[Verdict]:
 
 def scope(context: Context, reference: Reference) -> Iterator[Verdict]:
     found = resolve_rule_scope(context, reference) if reference.role is Role.SCOPE else None
-    if isinstance(found, NotIn):
+    drift = scope_drift(context, reference) if isinstance(found, NotIn) else None
+    if drift and drift.route and isinstance(drift.resolution, Gone):
+        yield gone_verdict(reference, drift.route, drift.resolution._replace(is_doubtful=True))
+    elif isinstance(found, NotIn):
         note = (
             "as it is written, it misses this" if found.elsewhere else "no tracked file matches it"
         )

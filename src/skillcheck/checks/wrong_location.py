@@ -31,7 +31,7 @@ def location(context: Context, reference: Reference) -> Iterator[Verdict]:
         return
     verdict = verdict_of(resolution, name, at=name, depth="statement")
     if isinstance(resolution, NotIn) and not resolution.nearest:
-        lacks = "only imported by" if resolution.noun else "not in"
+        lacks = "only used by" if resolution.noun else "not in"
         note = "that file has it only in a comment" if resolution.place.line else "it was searched"
         elsewhere = verdict.evidence[1:] or (
             seen_at(resolution.place._replace(path="", line=None), "no other file has it either"),

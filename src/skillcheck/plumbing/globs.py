@@ -32,6 +32,24 @@ def is_glob(text: str) -> bool:
     return "*" in text or "?" in text or "[" in text
 
 
+def split(pattern: str) -> tuple[str, str]:
+    """The leading folders that hold no wildcard, and the rest."""
+    parts = pattern.split("/")
+    count = next((at for at, part in enumerate(parts) if is_glob(part)), len(parts) - 1)
+    return "/".join(parts[:count]), "/".join(parts[count:])
+
+
+def moved_folder(pattern: str, old: str, new: str) -> tuple[str, str] | None:
+    """Where the wildcards start, before and after a match moved with all that they cover."""
+    fixed, wild = split(pattern)
+    at = f"/{old}".find(f"/{fixed}/") if "/" in wild or "**" in wild else None
+    if at is not None and at < 0:
+        return None
+    folder = old.rpartition("/")[0] if at is None else old[: at + len(fixed)]
+    covered = "/" + old[len(folder) :].lstrip("/")
+    return (folder, new[: -len(covered)]) if f"/{new}".endswith(covered) else None
+
+
 def matches(pattern: str, path: str) -> bool:
     """`*` stays within one folder, and `**` crosses any number of them."""
     names = path.split("/")

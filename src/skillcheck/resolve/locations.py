@@ -76,12 +76,15 @@ def _left_the_tree(context: Context, reference: Reference) -> bool:
 
 
 def _defined_there(tree: Tree, file: SourceFile, reference: Reference) -> NotIn | None:
-    """To import a name is not to define it."""
+    """To import or call a name is not to define it."""
     name, mention = reference.name, reference.mention
     if mention is None or "defined in" not in mention.after[:60] or file.definitions(name):
         return None
     is_imported = any(fact.kind == "import" for fact in file.outline.named(name))
-    home = definition_of(tree, name) if is_imported else None
+    # The files of a Go package share their names with no import.
+    is_called = all(use.after[:1] == b"(" for use in file.uses(name))
+    is_borrowed = is_imported or (is_called and not file.outline.open and not ownership(file, name))
+    home = definition_of(tree, name) if is_borrowed else None
     if home is None:
         return None
     place = Place(tree, file.path)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from skillcheck.codebase.absences import Absence, is_ignored, template_of, why_absent
-from skillcheck.codebase.history import Departure, history_of
+from skillcheck.codebase.history import History, history_of
 from skillcheck.codebase.project import plain_name, project_names
 from skillcheck.codebase.reads import remembered
 from skillcheck.instructions.references import Form, Reference, Role
@@ -82,10 +82,10 @@ def _resolve(context: Context, reference: Reference, path: str) -> PathResult:
             ]
             if is_rooted or reference.base:
                 meant.insert(0, ways[0] if reference.base else replace(route, anchored=True))
-            drifts = (_drift(context, reference, way) for way in meant)
+            drifts = (path_drift(context, reference, way) for way in meant)
             return next(filter(None, drifts), PathResult(Found(Place(route.tree, found[0]))))
     for route in (*implied, *ways):
-        if result := _drift(context, reference, route):
+        if result := path_drift(context, reference, route):
             return result
     for route in ways:
         if absence := _why_rightly_absent(route):
@@ -156,7 +156,7 @@ def _why_rightly_absent(route: Route) -> Absence | None:
     return None
 
 
-def _drift(context: Context, reference: Reference, route: Route) -> PathResult | None:
+def path_drift(context: Context, reference: Reference, route: Route) -> PathResult | None:
     tree, history = route.tree, history_of(route.tree)
     with context.asking_history():
         origin = context.origin(reference, tree)
@@ -181,9 +181,8 @@ def _drift(context: Context, reference: Reference, route: Route) -> PathResult |
         is_replaced = departure.successor in (None, template_of(tree, gone[0]))
         if absence is Absence.SUBMODULE or (absence and is_replaced):
             return PathResult(Unknown(absence))
-        is_sure = departure.is_sure and all(
-            _moved_alike(gone[0], departure, other, history.departure(other), route)
-            for other in gone[1:50]
+        is_sure = departure.is_sure and (
+            not gone[1:] or _moved_alike(history, route.suffix, gone[:50])
         )
         now = Place(tree, departure.successor) if departure.successor else None
         commit, successor = departure.commit, departure.successor
@@ -193,12 +192,15 @@ def _drift(context: Context, reference: Reference, route: Route) -> PathResult |
     return None
 
 
-def _moved_alike(
-    first: str, ours: Departure, other: str, theirs: Departure | None, route: Route
-) -> bool:
+def _moved_alike(history: History, pattern: str, paths: list[str]) -> bool:
     """Whether a pattern's matches all went to one folder under their own names."""
-    folder = posixpath.dirname(ours.successor or "")
-    return globs.is_glob(route.rest) and all(
-        gone is not None and gone.successor == posixpath.join(folder, posixpath.basename(path))
-        for path, gone in ((first, ours), (other, theirs))
-    )
+    if not globs.is_glob(pattern):
+        return False
+    folders = set()
+    for path in paths:
+        gone = history.departure(path)
+        move = (
+            globs.moved_folder(pattern, path, gone.successor) if gone and gone.successor else None
+        )
+        folders.add(move[1] if move else None)
+    return len(folders) == 1 and None not in folders

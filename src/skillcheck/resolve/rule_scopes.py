@@ -10,7 +10,9 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.paths import PathResult, path_drift
 from skillcheck.resolve.results import Found, NotIn, Place, Proof, Reason, Unknown
+from skillcheck.resolve.routes import Route
 
 
 def resolve_rule_scope(context: Context, reference: Reference) -> Found | NotIn | Unknown | None:
@@ -32,6 +34,13 @@ def resolve_rule_scope(context: Context, reference: Reference) -> Found | NotIn 
         return Unknown(absence)
     missed = next((Place(tree, path) for path in tree.paths.ending_in(plain)), None)
     return NotIn(Place(tree, ""), "", "", Proof.CLOSED_SET, elsewhere=missed, is_doubtful=True)
+
+
+def scope_drift(context: Context, reference: Reference) -> PathResult | None:
+    """What became of the files that a glob matched when it was written."""
+    tree = context.main
+    bases = tuple(parents(reference.document.path)) if tree is context.home else ("",)
+    return path_drift(context, reference, Route(tree, reference.name, bases, anchored=True))
 
 
 def _is_claude_codes(reference: Reference) -> bool:

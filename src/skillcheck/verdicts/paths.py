@@ -21,7 +21,7 @@ _BREAKS_MARKUP = frozenset(" \t\n`|<>()[]\"';&")
 def path_verdict(context: Context, reference: Reference) -> Verdict:
     resolution, route = resolve_path(context, reference)
     if route and isinstance(resolution, Gone):
-        return _gone(reference, route, resolution)
+        return gone_verdict(reference, route, resolution)
     if route and isinstance(resolution, NotIn):
         return _not_in_folder(reference, route, resolution)
     return verdict_of(resolution, reference.subject)
@@ -34,17 +34,17 @@ def cause_of_leaving(gone: Gone) -> str:
     return cause_of(gone.commit, posixpath.dirname(top) or top if is_file else top)
 
 
-def _gone(reference: Reference, route: Route, gone: Gone) -> Verdict:
+def gone_verdict(reference: Reference, route: Route, gone: Gone) -> Verdict:
     tree, old, new = route.tree, gone.was.path, gone.successor
     what = "moved" if new else "deleted"
     message = f"{old} moved to {new}." if new else f"{old} was deleted."
     if globs.is_glob(route.rest):
         message, what = f"No file matches {route.rest} any more.", f"its match {old} was {what}"
-        pattern = posixpath.basename(route.rest)
-        is_alike = new and gone.is_sure and not globs.is_glob(posixpath.dirname(route.rest))
-        old = posixpath.join(posixpath.dirname(old), pattern)
-        new = posixpath.join(posixpath.dirname(new), pattern) if new and is_alike else None
-        new = new if new and tree.paths.exact(new) else None
+        move = globs.moved_folder(route.suffix, old, new) if new and gone.is_sure else None
+        new = None
+        if move:
+            old, new = (posixpath.join(folder, globs.split(route.suffix)[1]) for folder in move)
+            new = new if tree.paths.exact(new) else None
     return refuted(
         gone.proof,
         message,

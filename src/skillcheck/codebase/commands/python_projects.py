@@ -13,7 +13,7 @@ from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree
 
-_MARKER_LISTS = {
+_MARKER_LISTS: dict[str, list[tuple[str, ...]]] = {
     "pyproject.toml": [("tool", "pytest", "ini_options"), ("tool", "pytest")],
     "pytest.toml": [("pytest",)],
     "pytest.ini": [("pytest",)],

@@ -196,9 +196,13 @@ class _Candidate:
         )
 
     def _is_unused_parameter(self) -> bool:
+        """A build file defines its options and targets as arguments too."""
         return all(
             substance.is_argument(site.tokens, site.name) and site.tokens.count(site.name) == 1
             for site in self.before
+        ) and not any(
+            found.fact.kind in ("option", "target")
+            for found in self.home.old.file.definitions(self.name)
         )
 
     def _carried_over(self, site: _Site) -> bool:
