@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from suites import HERE, read_suite
+from suites import cases_of
 from support import DRIFT, notes, run, subjects
 
 import skillcheck
@@ -12,7 +12,7 @@ from skillcheck import checks
 WITH_HISTORY = [
     pytest.param(case, id=case.title)
     for rule in checks.RULES
-    for case in read_suite(HERE / "rules" / f"{rule}.txt")
+    for case in cases_of(rule)
     if any(step.startswith("commit") for step, _ in case.steps[:-1])
 ]
 

@@ -32,6 +32,19 @@ def test_verdict_keeps_only_those_claims(drifted):
     assert "only the verified claims are listed" in run("claims", "--verdict", "verified").stdout
 
 
+def test_verify_and_claims_count_alike(drifted):
+    drifted.write(
+        {"AGENTS.md": "`plan_press` and `plan_press()` fill `orchard/press.py`, `a/b`.\n"}
+    )
+    verify, claims = (
+        json.loads(run(command, "--format", "json").stdout) for command in ("verify", "claims")
+    )
+    assert verify["summary"] == claims["summary"]
+    for verdict in ("verified", "refuted", "unknown"):
+        count = sum(claim["verdict"] == verdict for claim in claims["claims"])
+        assert verify["summary"][verdict] == count > 0
+
+
 def test_a_bad_verdict_or_revision_is_named(drifted):
     for options in (["--verdict", "nope"], ["--since", "nope"]):
         done = run("claims", *options)

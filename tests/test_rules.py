@@ -3,7 +3,7 @@
 import runpy
 
 import pytest
-from suites import HERE, read_suite, with_hashes
+from suites import cases_of, with_hashes
 from support import PROJECT
 
 import skillcheck
@@ -11,7 +11,7 @@ from skillcheck import checks
 from skillcheck.frontends.cli import main
 
 LEVELS = ("error", "warning", "note")
-SUITES = {rule: read_suite(HERE / "rules" / f"{rule}.txt") for rule in checks.RULES}
+SUITES = {rule: cases_of(rule) for rule in checks.RULES}
 CASES = [
     pytest.param(rule, case, id=f"{rule}: {case.title}") for rule in SUITES for case in SUITES[rule]
 ]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from support import report
 
 import skillcheck
 from skillcheck import limits
@@ -34,6 +35,14 @@ def test_a_warm_run_and_a_damaged_cache_give_the_same_result(drifted, stored):
     for damaged in (file.read_bytes().replace(b"plan_press", b"plan_prest"), b"", b"\xff"):
         file.write_bytes(damaged)
         assert skillcheck.verify() == cold
+
+
+def test_runs_at_once_share_a_store_and_agree(drifted, stored):
+    expected = report(env={"SKILLCHECK_NO_CACHE": "1"})
+    with ThreadPoolExecutor(3) as pool:
+        runs = [pool.submit(report) for _ in range(3)]
+    assert [*(run.result() for run in runs), report()] == [expected] * 4
+    assert len(stored()) == 1
 
 
 def test_an_answer_does_not_outlive_the_content_that_it_is_about(repo, stored):
