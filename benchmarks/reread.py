@@ -144,7 +144,7 @@ def fate(result: Result, file: str, line: int) -> tuple[int, str]:
 def measure_replays(arguments: argparse.Namespace) -> None:
     listed: list[int] = []
     fates: dict[tuple[str, str, int], str] = {}
-    for path in sorted(arguments.replays.glob(f"*{arguments.only}*.json")):
+    for path in sorted(p for p in arguments.replays.glob("*.json") if arguments.only in p.name):
         recorded = json.loads(path.read_text(encoding="utf-8"))
         name = recorded["repo"].replace("/", "+")
         with checkout(arguments.clones, name) as tree, Session() as session:

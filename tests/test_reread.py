@@ -104,8 +104,22 @@ def test_a_renamed_file_lists_only_what_also_changed(orchard):
             "`vat_depth` is odd.",
             "return 2",
         ),
+        (
+            "a.py",
+            "class OakVat:\n    def fill(self): return 1\n    def seal(self): ...",
+            "class OakVat:\n    def fill(self): return 2\n    def tap(self): ...",
+            "An `OakVat` stays shut.",
+            "OakVat lost seal, gained tap and changed in fill",
+        ),
+        (
+            "a.py",
+            "def fill_vat():\n    rinse()\n    pour()",
+            "def fill_vat():\n    pour()\n    seal()",
+            "`fill_vat` rinses first.",
+            "fill_vat lost `rinse()`",
+        ),
     ],
-    ids=["value", "parameter", "variable", "C++"],
+    ids=["value", "parameter", "variable", "C++", "class", "lines far apart"],
 )
 def test_the_list_says_what_changed(repo, name, before, after, passage, note):
     repo.commit({name: f"{before}\n", "CLAUDE.md": document(passage)})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillcheck.codebase.facts import Fact
@@ -59,7 +60,8 @@ def alteration(old: SourceFile, was: Fact, new: SourceFile, now: Fact, name: str
     after = Counter(tokens_of(new, now.line, now.end_line))
     words = frozenset(w.decode() for w in words_in(b" ".join((before - after) + (after - before))))
     outward = _outward_change(was, now)
-    what = outward or _changed_lines(_lines(old, was), _lines(new, now))
+    what = outward or _changed_members(old, was, new, now)
+    what = what or _changed_lines(_lines(old, was), _lines(new, now))
     size = now.end_line - now.line + 1
     return Alteration(new, name, now.line, size, f"{name} {what}", words, bool(outward))
 
@@ -91,21 +93,47 @@ def _differs(before: str, after: str) -> bool:
     return len({"".join(value.replace("'", '"').split()) for value in (before, after)}) > 1
 
 
+def _changed_members(old: SourceFile, was: Fact, new: SourceFile, now: Fact) -> str:
+    """Of a class, whose members say more than its lines."""
+    if now.kind != "class":
+        return ""
+    before, after = (
+        {(member.name, fingerprint_of(file, member)) for member in fact.members if member.name}
+        for file, fact in ((old, was), (new, now))
+    )
+    lost, gained = ({name for name, _ in pairs} for pairs in (before - after, after - before))
+    changes = [f"lost {name}" for name in sorted(lost) if not now.named(name)]
+    changes += [f"gained {name}" for name in sorted(gained) if not was.named(name)]
+    if edited := [name for name in sorted(lost | gained) if was.named(name) and now.named(name)]:
+        changes.append(f"changed in {listed(edited, 3)}")
+    return listed(changes, 3) if changes else ""
+
+
 def _lines(file: SourceFile, fact: Fact) -> list[str]:
-    return [" ".join(line.split()) for line in code_of(file).lines[fact.line - 1 : fact.end_line]]
+    lines = code_of(file).lines[fact.line - 1 : fact.end_line]
+    return [" ".join(line.split()) for line in lines if line.strip()]
 
 
 def _changed_lines(before: Sequence[str], after: Sequence[str]) -> str:
-    lost = [line for line in (Counter(before) - Counter(after)) if line]
-    gained = [line for line in (Counter(after) - Counter(before)) if line]
+    """One line stands in place of another only if both follow the same line."""
+    lost, gained = Counter(before) - Counter(after), Counter(after) - Counter(before)
     if not lost and not gained:
         return "has its lines in another order or nesting"
-    was, now = (f"`{cut(lines[0], _SHOWN)}`" if lines else "" for lines in (lost, gained))
-    first = (
-        f"has {now} in place of {was}" if was and now else f"lost {was}" if was else f"gained {now}"
-    )
+    was, now = _by_line_above(before, lost), _by_line_above(after, gained)
+    if pair := next(((now[above], was[above]) for above in now if above in was), None):
+        first = "has {} in place of {}".format(*pair)
+    else:
+        first = f"lost {next(iter(was.values()))}" if was else f"gained {next(iter(now.values()))}"
     others = max(len(lost), len(gained)) - 1
     return first + f", and {others} more" * bool(others)
+
+
+def _by_line_above(lines: Sequence[str], wanted: Collection[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for above, line in pairwise(["", *lines]):
+        if line in wanted:
+            found.setdefault(above, f"`{cut(line, _SHOWN)}`")
+    return found
 
 
 def altered_default(old: SourceFile, new: SourceFile, variable: str) -> Alteration | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -29,6 +30,7 @@ from skillcheck.review.standing import cut
 
 # A command that fails this often in a row is not logged in, or has run out of credit.
 _MOST_FAILURES = 3
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 GO_ON = "run the same command again to go on"
 
 
@@ -62,7 +64,7 @@ class Reviewer:
         try:
             return answers_in(text, salvage=True)
         except SkillcheckError as error:
-            last = cut((said or text).rpartition("\n")[2])
+            last = cut(_COLOUR.sub("", said or text).strip().rpartition("\n")[2])
             why = fault or f"the reply cannot be used: {error}"
             raise SkillcheckError(f"{why}; it said: {last}" if last else why) from None
 
