@@ -41,6 +41,7 @@ def checkout(clones: Path, name: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder, name.partition("+")[2])
         git(Path(folder), "clone", "-q", "--shared", "--no-checkout", str(source), tree.name)
+        git(tree, "commit-graph", "write", "--reachable", "--changed-paths")  # a quicker blame
         yield tree
 
 
@@ -61,6 +62,13 @@ def review(session: Session, tree: Path) -> Reading:
         queue = [desk.question(passage) for passage in desk.waiting]
         desk.record([{"id": question.id, "verdict": "holds"} for question in queue])
     return Reading(len(queue), sum(len(as_prompt(batch, {}, REPLY)) for batch in batches(queue)))
+
+
+def show(tree: Path, commit: str, result: Result) -> None:
+    title = git(tree, "log", "-1", "--format=%h %s", commit).strip()
+    print(
+        f"  {len(result.reread)} listed: {title}", *reread_lines(result), sep="\n    ", flush=True
+    )
 
 
 def share(part: int, whole: int) -> str:
@@ -99,8 +107,7 @@ def measure_noise(arguments: argparse.Namespace) -> None:
             if result.summary.passages:  # a commit without instruction files would flatter
                 own.append(len(result.reread))
             if arguments.verbose:
-                title = git(tree, "log", "-1", "--format=  %h %s").strip("\n")
-                print(title, *reread_lines(result), sep="\n    ", flush=True)
+                show(tree, "HEAD", result)
         print(f"{pin}: {noise(own)}", flush=True)
         listed += own
     print(noise(listed))
@@ -144,7 +151,7 @@ def fate(result: Result, file: str, line: int) -> tuple[int, str]:
 def measure_replays(arguments: argparse.Namespace) -> None:
     listed: list[int] = []
     fates: dict[tuple[str, str, int], str] = {}
-    for path in sorted(p for p in arguments.replays.glob("*.json") if arguments.only in p.name):
+    for path in arguments.replays:
         recorded = json.loads(path.read_text(encoding="utf-8"))
         name = recorded["repo"].replace("/", "+")
         with checkout(arguments.clones, name) as tree, Session() as session:
@@ -153,11 +160,13 @@ def measure_replays(arguments: argparse.Namespace) -> None:
                 forget(tree, commit, {edit["file"] for edit in edits})
                 result = last_commit(session, tree)
                 listed.append(len(result.reread))
+                if arguments.verbose:
+                    show(tree, commit, result)
                 for edit in edits:
                     line, outcome = fate(result, edit["file"], edit["line"])
                     fates[commit, edit["file"], line] = outcome
                     if arguments.verbose:
-                        print(f"  {outcome}: {name} {listed[-1]} listed {edit}", flush=True)
+                        print(f"    {outcome}: {name} {edit}", flush=True)
     outcomes = list(fates.values())
     caught, also_listed = outcomes.count("caught"), outcomes.count("listed")
     print(noise(listed))
@@ -182,9 +191,11 @@ def main() -> None:
         mode.set_defaults(measure=measure)
     replays = modes.add_parser("replays", help="make commits again without their edits to the text")
     replays.add_argument(
-        "replays", type=Path, help='has files of {"repo", "edits": [{"commit", "file", "line"}]}'
+        "replays",
+        type=Path,
+        nargs="+",
+        help='files of {"repo", "edits": [{"commit", "file", "line"}]}',
     )
-    replays.add_argument("--only", default="", help="only files whose name holds this")
     replays.set_defaults(measure=measure_replays)
     arguments = parser.parse_args()
     arguments.measure(arguments)
