@@ -7,7 +7,7 @@ import argparse
 import json
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import dropwhile, groupby, islice
 from pathlib import Path
@@ -52,8 +52,9 @@ def switch(tree: Path, commit: str) -> None:
         raise SystemExit(f"cannot check out {commit} in {tree.name}")
 
 
-def last_commit(session: Session, tree: Path) -> Result:
-    return session.verify(Request(repo=tree, since="HEAD~"))
+def last_commit(session: Session, tree: Path, files: Iterable[str] = ()) -> Result:
+    paths = tuple(str(tree / file) for file in sorted(files))
+    return session.verify(Request(repo=tree, paths=paths, since="HEAD~"))
 
 
 def review(session: Session, tree: Path) -> Reading:
@@ -145,7 +146,10 @@ def fate(result: Result, file: str, line: int) -> tuple[int, str]:
     if any(place.line in lines for finding in findings for place in (finding, *finding.also)):
         return lines[0], "caught"
     is_listed = any(passage.file == file and passage.line in lines for passage in result.reread)
-    return lines[0], "listed" if is_listed else "missed"
+    if is_listed:
+        return lines[0], "listed"
+    refuted = (c for c in result.claims if c.file == file and c.verdict == "refuted")
+    return lines[0], "older" if any(claim.line == line for claim in refuted) else "missed"
 
 
 def measure_replays(arguments: argparse.Namespace) -> None:
@@ -157,8 +161,9 @@ def measure_replays(arguments: argparse.Namespace) -> None:
         with checkout(arguments.clones, name) as tree, Session() as session:
             for commit, group in groupby(recorded["edits"], key=lambda edit: edit["commit"]):
                 edits = list(group)
-                forget(tree, commit, {edit["file"] for edit in edits})
-                result = last_commit(session, tree)
+                files = {edit["file"] for edit in edits}
+                forget(tree, commit, files)
+                result = last_commit(session, tree, files if arguments.edited else ())
                 listed.append(len(result.reread))
                 if arguments.verbose:
                     show(tree, commit, result)
@@ -172,7 +177,7 @@ def measure_replays(arguments: argparse.Namespace) -> None:
     print(noise(listed))
     print(
         f"edited passages caught or listed: {share(caught + also_listed, len(outcomes))}; "
-        f"{caught} caught, {also_listed} listed"
+        f"{caught} caught, {also_listed} listed, {outcomes.count('older')} with an older finding"
     )
 
 
@@ -196,6 +201,7 @@ def main() -> None:
         nargs="+",
         help='files of {"repo", "edits": [{"commit", "file", "line"}]}',
     )
+    replays.add_argument("--edited", action="store_true", help="check only the edited files")
     replays.set_defaults(measure=measure_replays)
     arguments = parser.parse_args()
     arguments.measure(arguments)

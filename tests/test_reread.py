@@ -118,13 +118,37 @@ def test_a_renamed_file_lists_only_what_also_changed(orchard):
             "`fill_vat` rinses first.",
             "fill_vat lost `rinse()`",
         ),
+        (
+            "a.py",
+            'parser.add_argument("--depth", "-d", type=int, default=3)',
+            'parser.add_argument("--depth", "-d", type=int, default=4)',
+            "`--depth` is odd unless you give it.",
+            "--depth defaults to 4 in place of 3",
+        ),
+        (
+            "install.sh",
+            "fetch press --tag v3.1.0",
+            "fetch press --tag v3.2.0",
+            "The installer fetches v3.1.0.",
+            "no longer has v3.1.0",
+        ),
     ],
-    ids=["value", "parameter", "variable", "C++", "class", "lines far apart"],
+    ids=["value", "parameter", "variable", "C++", "class", "far apart", "option", "version"],
 )
 def test_the_list_says_what_changed(repo, name, before, after, passage, note):
     repo.commit({name: f"{before}\n", "CLAUDE.md": document(passage)})
     repo.write({name: f"{after}\n"})
     assert note in listed()[3]
+
+
+def test_another_options_default_and_a_version_that_only_moved_list_nothing(repo):
+    options = 'add("--depth", type=int)\nadd("--width", default=3)\n'
+    text = document("`--depth` is odd.", "It fetches v3.1.0.")
+    repo.commit({"a.py": f'{options}fetch("v3.1.0")\n', "CLAUDE.md": text})
+    repo.write({"a.py": options.replace("3", "4"), "b.py": 'fetch("v3.1.0")\n'})
+    assert listed() == {}
+    repo.write({"b.py": "# v3.1.0\n"})
+    assert listed() == {5: "no longer has v3.1.0"}
 
 
 def test_in_a_long_function_only_a_change_that_touches_the_passages_names_counts(repo):

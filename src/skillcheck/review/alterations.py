@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +19,9 @@ from skillcheck.review.standing import cut
 
 _SHOWN = 70
 _SCALAR = 40
+_CALL_BYTES = 600
+# The keyword among the arguments that follow an option's name, before the next option's.
+_OPTION_DEFAULT = re.compile(rb'"(?:,"-[\w-]+")*(?:(?!"-).)*?,default=("[^"]*"|[^,)]*)')
 
 
 class Alteration(NamedTuple):
@@ -136,18 +140,31 @@ def _by_line_above(lines: Sequence[str], wanted: Collection[str]) -> dict[str, s
     return found
 
 
-def altered_default(old: SourceFile, new: SourceFile, variable: str) -> Alteration | None:
-    """A variable of the environment has no definition but the call that reads it."""
-    before, after = _defaults(old, variable), _defaults(new, variable)
+def altered_default(old: SourceFile, new: SourceFile, name: str) -> Alteration | None:
+    """An option or a variable of the environment has no definition but a call that names it."""
+    is_option = name.startswith("--")
+    defaults = _option_defaults if is_option else _variable_defaults
+    before, after = defaults(old, name), defaults(new, name)
     lost, gained = ([d for d in a if d not in b] for a, b in ((before, after), (after, before)))
     if not lost or not gained:
         return None
     was, now = (cut(default, _SCALAR) or "nothing" for default in (lost[0], gained[0]))
-    what = f"{variable} defaults to {now} in place of {was}"
-    return Alteration(new, variable, after[gained[0]], 1, what, frozenset(), is_outward=True)
+    what = f"{name} defaults to {now} in place of {was}"
+    # An example that gives an option does not rest on its default.
+    return Alteration(new, name, after[gained[0]], 1, what, frozenset(), is_outward=not is_option)
 
 
-def _defaults(file: SourceFile, variable: str) -> dict[str, int]:
+def _option_defaults(file: SourceFile, option: str) -> dict[str, int]:
+    """What follows in `add_argument("--depth", default=4)`, with the line of each."""
+    found = {}
+    for use in (use for use in file.uses(option) if use.is_quoted):
+        rest = b"".join(file.code[use.end : use.end + _CALL_BYTES].split()).replace(b"'", b'"')
+        if default := _OPTION_DEFAULT.match(rest):
+            found[readable(default[1])] = use.line
+    return found
+
+
+def _variable_defaults(file: SourceFile, variable: str) -> dict[str, int]:
     """What follows the name in `get("NAME", 4)` or `${NAME:-4}`, with the line of each."""
     found = {}
     for use in file.uses(variable):

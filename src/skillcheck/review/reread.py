@@ -22,6 +22,7 @@ from skillcheck.review.alterations import (
 from skillcheck.review.anchors import NAME_RULES, is_distinctive
 from skillcheck.review.file import Review
 from skillcheck.review.grounds import Ground, definitions_of, ground_of_anchor, locate_in
+from skillcheck.review.losses import lost_terms, terms_in
 from skillcheck.review.passages import JudgedPassage
 from skillcheck.review.standing import cut
 from skillcheck.verdicts.record import Verdict
@@ -56,6 +57,10 @@ def in_doubt(
     for passage in (passage for passage in passages if passage.id in lapsed):
         for quote in (quote for quote in lapsed[passage.id].all_quotes if not quote.root):
             quoting[quote.file].append((passage, quote))
+    holding: dict[str, list[JudgedPassage]] = defaultdict(list)
+    for passage in passages:
+        for term in terms_in(passage.text):
+            holding[term].append(passage)
 
     for old, new in _changed_files(context.main, base):
         words = {word.decode() for word in words_in(new.data)}
@@ -67,6 +72,9 @@ def in_doubt(
                 is_meant = _means(context.main, passage, verdict, change)
                 if is_meant and _matters(context, passage, change):
                     yield passage, Evidence(change.what, new.path, change.line)
+        for term in lost_terms(context.main, old, new, holding):
+            for passage in holding[term]:
+                yield passage, Evidence(f"no longer has {term}", new.path)
         for passage, anchor in citing[new.path]:
             ground = ground_of_anchor(anchor._replace(name=""), {"": context.main})
             if ground and not (locate_in(old, ground) or _is_only_reformatted(old, new)):
@@ -112,8 +120,8 @@ def _changed_files(tree: Tree, base: str) -> Iterator[tuple[SourceFile, SourceFi
 def _alterations(old: SourceFile, new: SourceFile, names: set[str]) -> Iterator[Alteration]:
     if any(map(new.definitions, names)):
         yield from altered_definitions(old, new, names)
-    variables = sorted(name for name in names if name.isupper())
-    yield from filter(None, (altered_default(old, new, name) for name in variables))
+    settings = sorted(name for name in names if name.isupper() or name.startswith("--"))
+    yield from filter(None, (altered_default(old, new, name) for name in settings))
 
 
 def _means(tree: Tree, passage: JudgedPassage, verdict: Verdict, change: Alteration) -> bool:
@@ -125,6 +133,8 @@ def _means(tree: Tree, passage: JudgedPassage, verdict: Verdict, change: Alterat
         return True
     if is_test(path):
         return False
+    if change.name.startswith("--"):
+        return not _has_namesakes(tree, change.name, path)
     *owners, name = change.name.split(".")
     if parts[1:] and parts[-2] in [*owners, change.file.name.partition(".")[0]]:
         return True
@@ -138,8 +148,14 @@ def _has_namesakes(tree: Tree, name: str, home: str) -> bool:
     files = (
         tree.file(path) for path in tree.paths_with(name) if path != home and not is_test(path)
     )
-    others = (file for file in islice(files, _SEARCHED_FILES) if file.definitions(name))
+    others = (file for file in islice(files, _SEARCHED_FILES) if _declares(file, name))
     return len(list(islice(others, _MOST_NAMESAKES))) == _MOST_NAMESAKES
+
+
+def _declares(file: SourceFile, name: str) -> bool:
+    if name.startswith("--"):
+        return any(use.is_quoted for use in file.uses(name))
+    return bool(file.definitions(name))
 
 
 def _matters(context: Context, passage: JudgedPassage, change: Alteration) -> bool:
