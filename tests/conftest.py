@@ -1,5 +1,4 @@
 import os
-import sysconfig
 from pathlib import Path
 
 import pytest
@@ -60,7 +59,8 @@ def source_repository(tmp_path_factory):
 def offline(tmp_path_factory):
     """Variables under which pip installs the project, and nothing else, without an index."""
     dependencies = tmp_path_factory.mktemp("dependencies")
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+    # Found by one of its packages, since an environment may borrow them from another.
+    for entry in Path(pytest.__file__).parents[1].iterdir():
         if "skillcheck" not in entry.name and not entry.name.startswith(("pip", "setuptools")):
             (dependencies / entry.name).symlink_to(entry)
     return {

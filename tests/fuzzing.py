@@ -65,8 +65,22 @@ def check_spans(text, packs):
         assert (text.split("\n")[line - 1] + "\n")[column - 1] == reference.subject.text[0]
         keywords = reference.arguments.keywords if reference.arguments else ()
         for token in filter(None, (*reference.parts, reference.assigned, *keywords)):
-            assert document.plain[token.start : token.end] == token.text
+            assert is_written_at(document, token), (token, reference.form, reference.role)
     return len(reading.references)
+
+
+def is_written_at(document, token):
+    """A token may lose line breaks and emphasis, turn a backslash, or drop one before a space."""
+    end = token.end + token.text.count(" ")
+    if document.plain[token.start : end].replace("\\ ", " ") == token.text:
+        return True
+    spellings = zip(
+        token.text, document.plain[token.start :], document.text[token.start :], strict=False
+    )
+    return token.end <= len(document.text) and all(
+        ours in (plain, raw) or plain + ours in ("\n ", "* ", "\\/")
+        for ours, plain, raw in spellings
+    )
 
 
 def main(seconds):

@@ -4,7 +4,8 @@ No rule can judge prose about behaviour, so this one says when to read it again.
 pins its paragraph and the list that it introduces; `<!-- skillcheck: as-of X -->` pins its section.
 The definitions, line ranges or, failing those, files that the passage names are compared with those
 at X, comments and layout aside. A pin only adds warnings: every other rule still checks the passage
-against today's code.
+against today's code. For a name without a pin, `skillcheck claims` shows the same trace from the
+commit that wrote it.
 
 Due for review, after `pick_backend` changed:
 

@@ -54,6 +54,7 @@ class Examination:
             sorted(name for name, root in settings.roots.items() if root.aliases),
             settings.platform,
             request.detailed,
+            request.traced,
         )
 
     @property
@@ -67,7 +68,7 @@ class Examination:
                 for r in repos
             ],
             (sorted(self.workspace.rules), context.packs.checksum, context.aliases),
-            (context.declared_roots, context.platform, context.detailed),
+            (context.declared_roots, context.platform, context.detailed, context.traced),
         )
         return sha1(json.dumps(facts).encode(), usedforsecurity=False).hexdigest()
 

@@ -14,6 +14,7 @@ from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
 from skillcheck.engine.judgement import Judgement, Reads, Span
 from skillcheck.engine.ledger import Earlier
+from skillcheck.engine.traces import with_trace
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.instructions.document import Block, Document
 from skillcheck.instructions.reading import Reading
@@ -99,6 +100,8 @@ def _judge(context: Context, reference: Reference, rules: Collection[str]) -> It
             continue
         try:
             verdicts = [weighed(context, reference, rule, v) for v in judge(context, reference)]
+            if context.traced:
+                verdicts = [with_trace(context, reference, verdict) for verdict in verdicts]
         except (GitError, Unreadable, RecursionError) as error:
             why = (
                 "its code is nested too deeply" if isinstance(error, RecursionError) else str(error)

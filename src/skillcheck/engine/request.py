@@ -28,6 +28,8 @@ class Request:
     untrusted: bool = False
     # Look up each name's definition too. This changes evidence, and no verdict.
     detailed: bool = False
+    # Also list the commits that changed each definition since its mention was written.
+    traced: bool = False
     # Unsaved text by its path in the documents' tree, read in place of what is there.
     overlay: Mapping[str, bytes] = field(default_factory=dict)
     progress: Callable[[str], None] = lambda _: None

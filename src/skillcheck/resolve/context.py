@@ -31,7 +31,7 @@ class Context:
     """`home` holds the documents and `main` is the code that they describe; mostly one tree.
 
     `aliases` maps an absolute path to the root that documents mean by it. A `detailed` run also
-    looks up each name's definition, which changes evidence but no verdict.
+    looks up each name's definition, and a `traced` one its history. Neither changes a verdict.
     """
 
     home: Tree
@@ -42,6 +42,7 @@ class Context:
     declared_roots: Collection[str] = ()
     platform: str | None = None
     detailed: bool = False
+    traced: bool = False
     notes: dict[str, None] = field(default_factory=dict)
 
     @property

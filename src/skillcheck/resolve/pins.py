@@ -113,9 +113,13 @@ def _definitions(then: Tree, pin: str, name: str, named_files: set[str]) -> list
     homes = {definition.file.path for definition in found}
     homes = homes & named_files or homes
     return [
-        Subject(pin, home, lambda file: definition_fingerprint(file, name), name)
+        definition_subject(pin, home, name)
         for home in (sorted(homes) if len(homes) <= _MOST_HOMES else ())
     ]
+
+
+def definition_subject(pin: str, path: str, name: str) -> Subject:
+    return Subject(pin, path, lambda file: definition_fingerprint(file, name), name)
 
 
 def _cited(citation: Citation, pin: str) -> list[Subject]:

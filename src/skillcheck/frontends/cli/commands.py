@@ -112,7 +112,7 @@ def verify(arguments: Namespace) -> int:
 def claims(arguments: Namespace) -> int:
     from skillcheck.engine import selection
 
-    request = replace(shared_request(arguments), since=arguments.since, detailed=True)
+    request = replace(shared_request(arguments), since=arguments.since, detailed=True, traced=True)
     with progress() as show, Session() as session:
         result = session.verify(replace(request, progress=show))
     if request.since is not None:

@@ -99,7 +99,9 @@ class _Example:
         self.instances: dict[str, tuple[Token, ...] | None] = {}
 
     def token(self, node: Node) -> Token:
-        return Token(self.code.text(node), self.start + node.start_byte)
+        """From the document, since the parser was given only ASCII."""
+        start, end = self.start + node.start_byte, self.start + node.end_byte
+        return Token(self.reading.document.plain[start:end], start)
 
     def read(self) -> None:
         kinds = ("import_statement", "import_from_statement", "parameters", "lambda_parameters")
