@@ -151,6 +151,29 @@ def test_another_options_default_and_a_version_that_only_moved_list_nothing(repo
     assert listed() == {5: "no longer has v3.1.0"}
 
 
+def test_a_version_that_left_several_files_is_told_once(repo):
+    scripts = ("a.sh", "b.sh")
+    repo.commit(
+        {**dict.fromkeys(scripts, "fetch v3.1.0\n"), "CLAUDE.md": document("It is v3.1.0.")}
+    )
+    repo.write(dict.fromkeys(scripts, "fetch v3.2.0\n"))
+    (passage,) = report("--since", "HEAD")["reread"]
+    assert [evidence["file"] for evidence in passage["evidence"]] == ["a.sh"]
+
+
+def test_a_class_that_is_defined_in_several_places_loses_no_member_by_it(repo):
+    fill, tap = "int OakVat::fill() { return 1; }\n", "int OakVat::tap() { return 0; }\n"
+    repo.commit({"vat.cpp": fill, "CLAUDE.md": document("An `OakVat` stays shut.")})
+    repo.write({"vat.cpp": tap + fill.replace("1", "2")})
+    assert listed() == {3: "OakVat gained tap and changed in fill"}
+
+
+def test_a_function_without_a_name_lists_nothing(repo):
+    repo.commit({CODE: "def _():\n    return 1\n", "CLAUDE.md": document("Call it `_`.")})
+    replace_in(repo, CODE, "1", "2")
+    assert listed() == {}
+
+
 def test_in_a_long_function_only_a_change_that_touches_the_passages_names_counts(repo):
     steps = "".join(f"    step_{number}()\n" for number in range(60))
     passage = "`press_fruit` ends with `step_59`."

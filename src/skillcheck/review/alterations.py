@@ -49,7 +49,14 @@ def altered_definitions(
             _unlike(new, facts, old, earlier[name]),
         )
         if before and after:
-            yield alteration(old, before[0], new, after[0], name)
+            was, now = _whole(before[0], earlier[name]), _whole(after[0], facts)
+            yield alteration(old, was, new, now, name)
+
+
+def _whole(fact: Fact, namesakes: list[Fact]) -> Fact:
+    """C++ and Rust define the members of a class in several places."""
+    members = tuple(member for part in namesakes for member in part.members)
+    return fact._replace(members=members) if fact.kind == "class" else fact
 
 
 def _unlike(

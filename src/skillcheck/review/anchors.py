@@ -28,7 +28,8 @@ _MARGIN = 5
 
 def is_distinctive(name: str) -> bool:
     """Unlike `view` or `Press`, which many things may be called."""
-    return "_" in name.strip("_") or not (name.islower() or name.istitle())
+    bare = name.strip("_")
+    return "_" in bare or (bool(bare) and not (bare.islower() or bare.istitle()))
 
 
 def firm_anchors(verdicts: Iterable[Verdict], trees: Trees) -> list[Anchor]:

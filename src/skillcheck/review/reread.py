@@ -73,7 +73,7 @@ def in_doubt(
                 if is_meant and _matters(context, passage, change):
                     yield passage, Evidence(change.what, new.path, change.line)
         for term in lost_terms(context.main, old, new, holding):
-            for passage in holding[term]:
+            for passage in holding.pop(term):  # told once, however many files had it
                 yield passage, Evidence(f"no longer has {term}", new.path)
         for passage, anchor in citing[new.path]:
             ground = ground_of_anchor(anchor._replace(name=""), {"": context.main})
