@@ -11,6 +11,7 @@ from pathlib import Path
 import skillcheck
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.extract import read_references
+from skillcheck.instructions.references import Form
 from skillcheck.packs import load_packs
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -63,6 +64,7 @@ def check_spans(text, packs):
         assert 0 <= reference.start < reference.end <= len(text)
         line, column = document.position(reference.start)
         assert (text.split("\n")[line - 1] + "\n")[column - 1] == reference.subject.text[0]
+        assert reference.form is not Form.NAME or all(part.text for part in reference.parts)
         keywords = reference.arguments.keywords if reference.arguments else ()
         for token in filter(None, (*reference.parts, reference.assigned, *keywords)):
             assert is_written_at(document, token), (token, reference.form, reference.role)

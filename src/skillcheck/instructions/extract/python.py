@@ -187,7 +187,9 @@ class _Example:
         while node.type == "attribute" and len(node.named_children) == 2:
             node, member = node.named_children
             parts.append(self.token(member))
-        return (self.token(node), *parts[::-1]) if node.type == "identifier" else None
+        chain = (self.token(node), *parts[::-1])
+        # The parser completes `a.` with an empty name.
+        return chain if node.type == "identifier" and all(part.text for part in chain) else None
 
     def _read_use(self, node: Node, role: Role, given: Node | None = None) -> None:
         """A method of `x = Class()` is looked up on the class."""
