@@ -7,6 +7,7 @@ demo: .venv/runtime.stamp
 	$(BIN)/python fixtures/demo.py build/demo
 
 test: .venv/dev.stamp
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/dev.stamp

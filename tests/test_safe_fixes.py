@@ -101,7 +101,7 @@ PROVED = {
         {"o/a.py": BODY + LONG + STEPS},
         {"o/a/__init__.py": BODY, "o/a/long.py": LONG, "o/a/steps.py": STEPS},
         "a.py",
-        "a/__init__.py",
+        "a/",
     ),
     "most of a folder": (
         "See `o/vat/`.\n",
@@ -170,7 +170,7 @@ SUGGESTED = {
         {"o/a.py": BODY},
         {"o/a/__init__.py": STEPS},
         "a.py",
-        "a/__init__.py",
+        "a/",
     ),
 }
 UNRELATED = {

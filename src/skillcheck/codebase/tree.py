@@ -118,7 +118,7 @@ class Tree:
 
     def may_be_evidence(self, path: str) -> bool:
         """Prose proves nothing."""
-        return path.rpartition(".")[2] not in self._unsearched
+        return path.rpartition(".")[2].lower() not in self._unsearched
 
     def is_evidence(self, path: str) -> bool:
         """An untracked file that is no source may be anyone's notes."""

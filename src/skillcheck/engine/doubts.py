@@ -17,7 +17,8 @@ from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.foreign import is_foreign_section, survey
-from skillcheck.resolve.results import Proof, Reason
+from skillcheck.resolve.paths import resolve_path
+from skillcheck.resolve.results import Found, Proof, Reason
 from skillcheck.verdicts import unknown
 from skillcheck.verdicts.record import Verdict
 
@@ -66,13 +67,21 @@ def _tells_of_the_change(context: Context, reference: Reference, verdict: Verdic
     if sentence and any(_names(text, block.document, edit) for edit in verdict.edits):
         return True
     # Whoever removes a thing and names it in the same breath is most likely saying so.
-    if verdict.proof is Proof.GONE_WITH and sentence and not context.siblings(reference):
+    if verdict.proof is Proof.GONE_WITH and sentence:
         before, _ = words_around(reference, sentence)
-        if not context.reading(block.document).cues["instructs"].ends(before):
+        is_offered = context.reading(block.document).cues["instructs"].ends(before)
+        is_listed = any(_is_still_there(context, other) for other in context.siblings(reference))
+        if not (is_offered or is_listed):
             return True
     if not context.wording(reference.document).may_tell_of_a_change(reference):
         return False
     return verdict.proof is not Proof.DRIFT or _was_reworded_since(context, reference, verdict)
+
+
+def _is_still_there(context: Context, reference: Reference) -> bool:
+    if reference.form is Form.PATH:
+        return isinstance(resolve_path(context, reference).resolution, Found)
+    return context.main.has(reference.name)
 
 
 def _was_reworded_since(context: Context, reference: Reference, verdict: Verdict) -> bool:

@@ -10,7 +10,7 @@ from skillcheck.instructions.references import Token
 from skillcheck.packs import Packs
 
 IDENTIFIER = re.compile(r"(?<!\w)[A-Za-z_][A-Za-z0-9_]*(?!\w)")
-HYPHENATED = re.compile(r"[a-z][a-z0-9_]*(?:-[a-z0-9_]+)+")
+HYPHENATED = re.compile(r"[a-z][a-z0-9_]*(?:-[a-z0-9_]+(?:\.\d+)*)+")
 FLAG = re.compile(r"--?[A-Za-z][\w+-]*")
 ROOT_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?(?=/|$)")
 RANGE = re.compile(r"(?P<first>\d{1,7})(?: ?[-–—] ?L?(?P<last>\d{1,7}))?")

@@ -24,7 +24,7 @@ from skillcheck.resolve.paths import resolve_path
 from skillcheck.resolve.results import Reason, Unknown
 from skillcheck.resolve.roots import roots_named, trees
 
-_WORD = re.compile(r"#\d+|\w(?:[\w./-]*\w)?|[:;—,]")
+_WORD = re.compile(r"#\d+(?:'s)?|\w(?:[\w./-]*\w)?|[:;—,]")
 _REACH = 300
 _MONTHS = frozenset((*calendar.month_name, *calendar.month_abbr))
 
@@ -83,7 +83,7 @@ def resolve_commit(context: Context, reference: Reference) -> Commit | NoCommit 
     if _is_in_code(context.main, reference.name):
         return Unknown(CommitReason.DEPENDENCY)
     after = reference.document.plain[reference.end : min(reference.end + 60, reference.block.end)]
-    for number in (word for word in _WORD.findall(after) if word[0] == "#"):
+    for number in (word for word in _WORD.findall(after) if word[0] == "#" and word[1:].isdigit()):
         grep = rf"--grep=\({number}\)$|pull request {number} "
         merged = history.log("-1", "--extended-regexp", grep, history.head)
         return NoCommit(number, next(iter(merged), None))

@@ -103,6 +103,13 @@ class Context:
     def _written_at(self, document: Document, line: int, token: str) -> str | None:
         return self.authorship.written_at(document.path, document.lines, line, token)
 
+    @remembered
+    def last_revision(self, document: Document, tree: Tree) -> str | None:
+        """The commit that last changed a document, if it is in the tree that it describes."""
+        history = history_of(tree)
+        path = history.committed_name(document.path) if tree is self.home else None
+        return next(iter(history.log("-1", history.head, paths=[path])), None) if path else None
+
     def when_written(
         self, reference: Reference, tree: Tree, token: Token | None = None
     ) -> PastTree | None:

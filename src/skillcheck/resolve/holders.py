@@ -11,6 +11,8 @@ from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.instructions.shapes import has_file_type
 from skillcheck.instructions.structure import Nearness, words_between
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.paths import resolve_path
+from skillcheck.resolve.results import Found
 from skillcheck.resolve.routes import files_meant, link_of
 
 _MOST = 8
@@ -33,21 +35,32 @@ def holders_of(context: Context, reference: Reference) -> list[Holder]:
         return [Holder(Nearness.SENTENCE, None, *meant)] if meant else []
     found = []
     for nearness, path in context.neighbours(reference, Form.PATH)[:_MOST]:
-        # In a fence, only a comment names the file that the listing is from.
-        if path.in_fence and not (
-            path.is_piece and path.role is Role.PLAIN and path.start < reference.start
-        ):
-            continue
+        if path.in_fence:
+            is_own_entry = path.role is Role.ENTRY and _is_on_the_line_of(reference, path)
+            # Otherwise only a comment names the file that a listing is from.
+            is_caption = path.is_piece and path.role is Role.PLAIN and path.start < reference.start
+            if not (is_own_entry or is_caption):
+                continue
+            nearness = Nearness.SENTENCE if is_own_entry else Nearness.LEAD
         if meant := _evidence_meant(context, path):
-            found.append(Holder(Nearness.LEAD if path.in_fence else nearness, path, *meant))
+            found.append(Holder(nearness, path, *meant))
     return found
+
+
+def _is_on_the_line_of(reference: Reference, entry: Reference) -> bool:
+    plain = reference.document.plain
+    return entry.end < reference.start and plain.find("\n", entry.end, reference.start) < 0
 
 
 @remembered
 def _evidence_meant(context: Context, path: Reference) -> tuple[Tree, list[SourceFile]] | None:
     if not has_file_type(path.name, context.packs) and not path.name.endswith("file"):
         return None
-    meant = files_meant(context, path.block, path.name, link_of(path))
+    written = path.name
+    if path.role is Role.ENTRY:
+        entry = resolve_path(context, path).resolution
+        written = entry.place.path if isinstance(entry, Found) else ""
+    meant = files_meant(context, path.block, written, link_of(path))
     return (
         meant if meant and all(meant[0].is_evidence(f.path) and f.data for f in meant[1]) else None
     )

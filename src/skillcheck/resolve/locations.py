@@ -129,7 +129,8 @@ def _was_its_own(
     """The further away a file is named, the more it must have done than merely use the token."""
     nearness = holder.nearness
     is_odd = is_telling(reference, name) or not name.replace(" ", "").replace("_", "").isalnum()
-    is_in_row = nearness <= Nearness.BLOCK and bool(reference.block.table)
+    is_entry = holder.path is not None and holder.path.role is Role.ENTRY
+    is_in_row = is_entry or (nearness <= Nearness.BLOCK and bool(reference.block.table))
     is_beside = nearness is Nearness.SENTENCE or is_in_row
     if is_odd and holder.path and (is_in_row or _stands_close(context, reference, holder.path)):
         # A file may stop calling one of our functions without making anything that is said false.
@@ -142,7 +143,7 @@ def _was_its_own(
     definitions = then.definitions(name)
     if definitions and all(found.fact.kind == "parameter" for found in definitions):
         return False
-    if reference.in_fence:
+    if reference.in_fence and not is_entry:
         is_shown = reference.role in (Role.KEY, Role.DECLARATION)
         return is_odd and is_shown and nearness is Nearness.LEAD
     return is_odd or is_beside or (reference.role is Role.CALL and not reference.parts[1:])

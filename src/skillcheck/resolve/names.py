@@ -34,7 +34,7 @@ from skillcheck.resolve.results import (
     place_at,
     place_of,
 )
-from skillcheck.resolve.roots import root_not_given, subjects, trees
+from skillcheck.resolve.roots import root_not_given, roots_named, subjects, trees
 
 Kind = Literal["symbol", "macro", "variable"]
 
@@ -69,7 +69,10 @@ def resolve_name(context: Context, reference: Reference) -> NameResult | None:
     if not parts and reference.is_piece:
         return None
     results = [_resolve(context, reference, part) for part in parts or reference.parts[-1:]]
-    return next((r for r in results if isinstance(r.resolution, Gone | NotIn)), results[-1])
+    result = next((r for r in results if isinstance(r.resolution, Gone | NotIn)), results[-1])
+    # The reader sets the variable for another tree, and the path after it is the claim.
+    is_root = reference.is_piece and reference.name in roots_named(context, reference.block)
+    return None if is_root and not isinstance(result.resolution, Gone) else result
 
 
 def is_telling(reference: Reference, name: str) -> bool:

@@ -40,11 +40,14 @@ def _is_made(context: Context, folder: str) -> bool:
 
 def is_written_by_code(tree: Tree, path: str) -> bool:
     """Code that names an absent file most likely makes it."""
-    name = posixpath.basename(path)
+    folder, name = posixpath.split(path)
     if name.endswith(".md") or globs.is_glob(name):
         return False
+    # A plain word such as `cache` says little, unless the same file names its folder too.
+    files = tree.files_with(name, "" if "." in name else posixpath.basename(folder))
     return any(
         use.before[-1:] in b"\"'/ " and ("." in name or use.after[:1] in b"\"'/")
-        for use in tree.uses(name)
-        if not tree.is_code(path) or use.file.path.endswith(_BUILD_FILES)
+        for file in files
+        if not tree.is_code(path) or file.path.endswith(_BUILD_FILES)
+        for use in file.uses(name)
     )

@@ -74,9 +74,9 @@ def _resolve(context: Context, reference: Reference, path: str) -> PathResult:
     for route in ways:
         if found := route.matches():
             # A namesake elsewhere must not hide that the file left the place that is meant.
-            is_rooted = "/" in route.suffix and route.tree.paths.is_folder(
-                route.suffix.split("/")[0]
-            )
+            top, is_nested, _ = route.suffix.partition("/")
+            tops = (posixpath.join(base, top) for base in route.bases)
+            is_rooted = is_nested and any(map(route.tree.paths.is_folder, tops))
             meant = [
                 way for way in implied if not way.tentative or _is_listed(context, reference, way)
             ]

@@ -50,6 +50,8 @@ def _counts(
     # Tests define their own versions of a library's fixtures and helpers.
     if is_test(owner.use.file.path) and not (is_rare or name.lower().startswith("test")):
         return False
+    if reference.is_piece and name in context.reading(reference.document).defined and not is_rare:
+        return False
     if owner.is_defined and not owner.is_variable:
         return is_telling or proof is Proof.DRIFT
     stance = context.stance(reference)
@@ -57,7 +59,7 @@ def _counts(
         return False
     # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
     is_example = reference.is_piece or stance is Stance.LOCAL or reference.assigned
-    return not is_example or (owner.is_defined and is_rare)
+    return not is_example or is_rare
 
 
 @remembered
@@ -78,8 +80,13 @@ def _owner(tree: Tree, commit: str, name: str) -> Ownership | None:
 
 
 def _is_only_left_over(tree: Tree, commit: str, name: str) -> bool:
-    """Whether each line that still holds the name did so before. A new one may be its new home."""
+    """Whether each line that still holds the name did so before. A new one may be its new home.
+
+    A test that only spells it in a string is no home: it most likely makes sure that it is gone.
+    """
     for use in islice(tree.uses(name), 200):
+        if is_test(use.file.path) and use.file.region(use.offset) == "string":
+            continue
         then = history_of(tree).file_at(commit, use.file.path)
         before, after = use.rest_of_line
         if then is None or (before + name.encode() + after).strip() not in then.data:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.past import tree_at
 from skillcheck.codebase.history.removals import trace_removal
+from skillcheck.codebase.providers.trees import HAS_ERRORS
 from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Token
@@ -42,7 +43,8 @@ def look_up(
     if member := scope.members.get(name.text):
         return Found(place_of(tree, *member), member.fact)
     # An open scope may still have the name from elsewhere, unless no code holds it any more.
-    if not scope.open or not tree.has(name.text):
+    holder = tree.file(scope.path) if scope.open == HAS_ERRORS else tree
+    if not scope.open or not holder.has(name.text):
         with context.asking_history():
             if gone := _gone(context, reference, name, tree, scope, open_scope):
                 return gone
@@ -73,6 +75,9 @@ def times(
     origin = context.origin(reference, tree, token)
     if origin:
         yield origin, Proof.DRIFT
+        # The text may have come before the code, or been brought up to date around the token.
+        if (revised := context.last_revision(reference.document, tree)) not in (None, origin):
+            yield revised, Proof.DRIFT
     if not reference.is_piece:
         before = context.commits_before(origin, tree)
         yield from zip(before, (Proof.GONE_WITH, Proof.GONE_BEFORE), strict=False)

@@ -118,7 +118,7 @@ def _changed_files(tree: Tree, base: str) -> Iterator[tuple[SourceFile, SourceFi
 
 
 def _alterations(old: SourceFile, new: SourceFile, names: set[str]) -> Iterator[Alteration]:
-    if any(map(new.definitions, names)):
+    if any(new.definitions(name) or new.has(f"{name}::") for name in names):
         yield from altered_definitions(old, new, names)
     settings = sorted(name for name in names if name.isupper() or name.startswith("--"))
     yield from filter(None, (altered_default(old, new, name) for name in settings))

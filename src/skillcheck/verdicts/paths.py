@@ -45,6 +45,8 @@ def gone_verdict(reference: Reference, route: Route, gone: Gone) -> Verdict:
         if move:
             old, new = (posixpath.join(folder, globs.split(route.suffix)[1]) for folder in move)
             new = new if tree.paths.exact(new) else None
+    elif new == f"{old.removesuffix('.py')}/__init__.py" and _names_a_module(reference):
+        new = posixpath.dirname(new)
     return refuted(
         gone.proof,
         message,
@@ -53,6 +55,11 @@ def gone_verdict(reference: Reference, route: Route, gone: Gone) -> Verdict:
         edits=_edits(reference, route, old, new, gone.is_sure),
         cause=cause_of_leaving(gone),
     )
+
+
+def _names_a_module(reference: Reference) -> bool:
+    """What is said of a whole module holds for its package, but a line or a run needs a file."""
+    return reference.role is Role.PLAIN and not (reference.is_piece or reference.in_fence)
 
 
 def _not_in_folder(reference: Reference, route: Route, lack: NotIn) -> Verdict:
@@ -74,7 +81,8 @@ def _edits(reference: Reference, route: Route, old: str, new: str | None, safe: 
     is_list = "," in reference.name
     if text is None or is_list or not _BREAKS_MARKUP.isdisjoint(text):
         return []
-    text += "/" * (reference.name.endswith("/") and route.tree.paths.is_folder(new or ""))
+    is_marked = reference.name.endswith(("/", ".py"))
+    text += "/" * (is_marked and route.tree.paths.is_folder(new or ""))
     is_windows = "\\" in reference.subject.text
     return [
         Edit(reference.start, reference.end, text.replace("/", "\\") if is_windows else text, safe)

@@ -33,7 +33,7 @@ class Code:
 
     def __init__(self, file: SourceFile, joiners: str) -> None:
         self.file = file
-        flag = "(?:--)?" if "-" in joiners else ""
+        flag = r"(?:--|(?<![\w)\]])-(?=[A-Za-z]))?" if "-" in joiners else ""
         rest = rf"(?:[{re.escape(joiners)}]\w+)*" if joiners else ""
         self._token = re.compile(rf"-D(?=[A-Z_])|{flag}\w+{rest}|[^\s,]")
 

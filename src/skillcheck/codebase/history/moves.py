@@ -59,7 +59,8 @@ def _into_package(change: Change, path: str) -> Move | None:
     if f"{folder}/__init__.py" not in change.added:
         return None
     files = [change.after(new) for new in change.added if new.startswith(f"{folder}/")]
-    return Move(f"{folder}/__init__.py", shared_content(change.before(path), files) >= _SURE)
+    shared = shared_content(change.before(path), files)
+    return Move(f"{folder}/__init__.py", shared >= _SURE_FOR_NAMESAKE)
 
 
 def _with_its_folder(change: Change, path: str, files_before: Counting) -> Move | None:

@@ -9,6 +9,7 @@ from skillcheck.instructions.document import Block, Mention
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Role, Token
 from skillcheck.instructions.shapes import (
+    HYPHENATED,
     IDENTIFIER,
     ROOT_VARIABLE,
     TEMPLATE,
@@ -21,7 +22,8 @@ from skillcheck.instructions.shapes import (
 _PIECE = re.compile(
     r"""(?<![\w*{}<>/%\\.-])
     (?: (?P<flag>--[a-z][\w-]*\w)
-      | (?P<path>\.?[\w=-]+(?:/[\w.=-]+)+/?|[\w-]+(?:\.[\w-]+)+)(?![\w*{}</(-]|\.\w|::)
+      | (?P<path>\.?[\w=-]+(?:/[\w.=-]+)*/[\w-]*\*[\w-]*\.\w+|\.?[\w=-]+(?:/[\w.=-]+)+/?
+          | [\w-]+(?:\.[\w-]+)+|[a-z]\w*(?:-\w+){2,})(?![\w*{}</(-]|\.\w|::)
       | (?P<name>[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)*)(?![\w*{}/-]|<\w+>\w|\.\.\.|\.[{<])
         (?:(?P<call>!?\()|\ ?=\ ?(?P<value>"[^"\n]*"|-?\w[\w.]*)(?=\s*(?:[;,)#\n]|//|$)))? )""",
     re.VERBOSE | re.ASCII,
@@ -32,6 +34,9 @@ def add_path(reading: Reading, where: Block | Mention, path: Token, **fields: An
     """Of a path with a placeholder, only the folders before that are a reference."""
     text = path.text.replace("\\", "/")
     variable = ROOT_VARIABLE.match(text)
+    if variable and is_distinctive(variable[1]):
+        name = Token(variable[1], path.start + variable.start(1))
+        reading.add(Form.NAME, where, name, role=Role.VARIABLE, is_piece=True)
     if placeholder := TEMPLATE.search(text, variable.end() if variable else 0):
         text = text[: text.rfind("/", 0, placeholder.start()) + 1]
         fields["is_piece"] = True
@@ -53,6 +58,9 @@ def add_pieces(reading: Reading, where: Block | Mention, text: str, start: int) 
         elif "/" in piece.text:
             if piece.text.endswith("/") or piece.text.count("/") > 1:
                 add_path(reading, where, piece, is_piece=True)
+        elif HYPHENATED.fullmatch(piece.text):
+            if isinstance(where, Mention):  # In a fence it is far more often an English compound.
+                reading.add(Form.WORD, where, piece, is_piece=True)
         elif "-" not in piece.text.replace("->", "") and not piece.text[0].isdigit():
             _add_name(reading, where, piece, found, start)
 

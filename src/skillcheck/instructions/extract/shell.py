@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING
 
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.document import Block, Mention, Section
-from skillcheck.instructions.extract.command_lines import launched_at, one_liner_of, script_of
+from skillcheck.instructions.extract.command_lines import (
+    is_python,
+    launched_at,
+    one_liner_of,
+    script_of,
+)
 from skillcheck.instructions.extract.pieces import add_path, add_pieces
 from skillcheck.instructions.extract.python import read_example
 from skillcheck.instructions.reading import Reading
@@ -106,13 +111,15 @@ class _Script:
         """Returns the folder that the script ends in."""
         restore: list[tuple[int, str]] = []
         kinds = ("command", "variable_assignment", "for_statement", "file_redirect", "subshell")
-        for node in descendants(self.code.root, *kinds):
+        for node in descendants(self.code.root, *kinds, "heredoc_body"):
             while restore and node.start_byte >= restore[-1][0]:
                 self.folder = restore.pop()[1]
             if node.type == "subshell":
                 restore.append((node.end_byte, self.folder))
             elif node.type == "command":
                 self._read_command(node)
+            elif node.type == "heredoc_body":
+                self._read_here_document(node)
             elif node.type == "for_statement":
                 self.reading.defined.add(self.code.field(node, "variable"))
             elif node.type == "variable_assignment":
@@ -120,6 +127,13 @@ class _Script:
             elif ">" in self.code.text(node)[:3] and node.named_children:
                 self._read_argument(self.token(node.named_children[-1]), is_made=True)
         return restore[0][1] if restore else self.folder
+
+    def _read_here_document(self, body: Node) -> None:
+        """What `python` reads is an example like any other. Other text may be a new file's."""
+        statement = body.parent.parent if body.parent else None
+        command = statement.child_by_field_name("body") if statement else None
+        if command and is_python(self.code.field(command, "name")):
+            read_example(self.reading, self.where, self.token(body))
 
     def _read_assignment(self, node: Node) -> None:
         name = self.token(node.named_children[0])
