@@ -80,10 +80,29 @@ def test_no_filter_runs_where_git_takes_no_settings_from_variables(repo, tmp_pat
     assert (repo.root / "ran").exists()
 
 
-def test_two_repositories_are_refused(repo, tmp_path):
-    done = run("verify", "--repo", repo.root, "--repo", tmp_path)
-    assert (done.returncode, "give it once" in done.stderr) == (2, True)
-    assert run("verify", "--repo", repo.root, "--repo", repo.root).returncode == 0
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("verify", "--repo={}"),
+        ("mcp", "--repo={}"),
+        ("verify", "--root=TILES_ROOT={}"),
+        ("verify", "--config={}/settings.toml"),
+        ("verify", "--baseline={}/baseline.json"),
+        ("claims", "--about={}"),
+        ("review", "--record={}/answers.json"),
+    ],
+)
+def test_a_second_input_does_not_silently_replace_the_first(repo, command, option):
+    files = {
+        "settings.toml": "",
+        "baseline.json": '{"format": "skillcheck-baseline", "version": 1, "findings": []}',
+        "answers.json": '{"holds": ["0"]}',
+    }
+    repo.commit({f"{folder}/{name}": text for folder in "ab" for name, text in files.items()})
+    first, second = map(option.format, "ab")
+    done = run(command, first, second, input="")
+    assert (done.returncode, "once" in done.stderr) == (2, True)
+    assert run(command, first, first, input="").returncode != 2
 
 
 def test_output_follows_a_link_only_to_a_stream(drifted, tmp_path):

@@ -8,6 +8,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.arguments import build_parser
@@ -63,7 +64,7 @@ def _serve(arguments: Namespace) -> int:
         return lsp.serve()
     from skillcheck.frontends import mcp
 
-    return mcp.serve(arguments.repo)
+    return mcp.serve(arguments.repo or Path())
 
 
 def _hook(words: list[str]) -> int:

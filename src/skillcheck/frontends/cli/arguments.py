@@ -39,7 +39,7 @@ class _Once(argparse.Action):
         option_string: str | None = None,
     ) -> None:
         if getattr(namespace, self.dest) not in (None, values):
-            raise argparse.ArgumentError(self, "give it once; name other trees with --root")
+            raise argparse.ArgumentError(self, "give it once")
         setattr(namespace, self.dest, values)
 
 
@@ -58,7 +58,7 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
         type=Path,
         action=_Once,
         metavar="DIR",
-        help="the codebase, when the files live elsewhere",
+        help="the codebase, when the files live elsewhere; name other trees with --root",
     )
     add(
         "--root",
@@ -90,7 +90,9 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
         metavar="RULES",
         help="leave out these rules",
     )
-    add("--config", type=Path, metavar="FILE", help="read the settings from this file")
+    add(
+        "--config", type=Path, action=_Once, metavar="FILE", help="read the settings from this file"
+    )
 
 
 def _add_review(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +101,12 @@ def _add_review(parser: argparse.ArgumentParser) -> None:
     add("--since", metavar="REV", help="only passages whose text or code changed since REV")
     add("--limit", type=_count, metavar="N", help="only the N most doubtful passages")
     mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--record", metavar="FILE", help="check and keep the answers in FILE; - is standard input")
+    mode(
+        "--record",
+        action=_Once,
+        metavar="FILE",
+        help="check and keep the answers in FILE; - is standard input",
+    )
     mode("--with", dest="reviewer", metavar="COMMAND", help="have this command answer the queue")
     add("--jobs", type=_count, default=4, metavar="N", help="commands at a time (default: 4)")
     add(
@@ -140,7 +147,13 @@ def build_parser() -> argparse.ArgumentParser:
         choices=("error", "warning", "never"),
         help="the least severity that gives exit status 1 (default: error)",
     )
-    add("--baseline", type=Path, metavar="FILE", help="accept the findings listed in this file")
+    add(
+        "--baseline",
+        type=Path,
+        action=_Once,
+        metavar="FILE",
+        help="accept the findings listed in this file",
+    )
     add("--write-baseline", action="store_true", help="accept all current findings")
     add(
         "--pre-push",
@@ -157,7 +170,9 @@ def build_parser() -> argparse.ArgumentParser:
         "claims", help="list every claim with its verdict and evidence", allow_abbrev=False
     )
     _add_shared(claims, ("text", "json", "html"))
-    claims.add_argument("--about", metavar="FILE_OR_NAME", help="only claims that depend on this")
+    claims.add_argument(
+        "--about", action=_Once, metavar="FILE_OR_NAME", help="only claims that depend on this"
+    )
     claims.add_argument(
         "--since",
         metavar="REV",
@@ -186,5 +201,7 @@ def build_parser() -> argparse.ArgumentParser:
     # Some editors add this by themselves.
     lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)
     mcp = commands.add_parser("mcp", help="run the MCP server, for a coding agent")
-    mcp.add_argument("--repo", type=Path, default=Path(), metavar="DIR", help="the repository")
+    mcp.add_argument(
+        "--repo", type=Path, action=_Once, metavar="DIR", help="the repository (default: this one)"
+    )
     return parser

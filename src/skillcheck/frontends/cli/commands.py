@@ -21,10 +21,14 @@ from skillcheck.settings import require_rules
 
 
 def shared_request(arguments: Namespace) -> Request:
+    roots = dict(arguments.root)
+    for name, folder in arguments.root:
+        if folder != roots[name]:
+            raise SkillcheckError(f"--root names two folders for {name}; give each name once")
     return Request(
         paths=tuple(arguments.paths),
         repo=arguments.repo,
-        roots=dict(arguments.root),
+        roots=roots,
         rev=arguments.rev,
         staged=arguments.staged,
         tracked=arguments.tracked,
