@@ -191,3 +191,10 @@ def test_without_the_extras_a_server_says_what_to_install_and_verify_runs(drifte
     assert done.returncode == 2
     assert f"pip install '.[{extra}]'".encode() in done.stderr
     assert bare("verify").returncode == 1
+
+
+def test_verify_loads_neither_server(drifted):
+    said = run("verify", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in said.splitlines()}
+    assert "skillcheck" in loaded
+    assert loaded.isdisjoint({"pygls", "lsprotocol", "mcp", "pydantic"})

@@ -46,6 +46,14 @@ def test_a_link_may_start_where_a_linked_folder_shows_its_file(repo):
     assert {"../../../orchard/vat.py", ".claude/skills/vats/SKILL.md"} <= verified
 
 
+def test_a_path_may_lead_through_a_linked_folder(repo):
+    repo.write({"skills/vats/SKILL.md": "Fill them.\n", ".claude/settings.json": "{}"})
+    (repo.root / ".claude/skills").symlink_to("../skills")
+    text = "Read `.claude/skills/vats/SKILL.md`, then `.claude/skills/taps/SKILL.md`.\n"
+    repo.commit({"CLAUDE.md": text})
+    assert [subject for *_, subject in found()] == [".claude/skills/taps/SKILL.md"]
+
+
 def test_a_stored_verdict_follows_the_commit_that_dates_its_line(repo):
     repo.commit({"press.py": "check()\n", "CLAUDE.md": "Nothing yet.\n"})
     repo.write({"CLAUDE.md": "See `press.py:1`.\n", "press.py": "import os\ncheck()\n"})

@@ -258,6 +258,14 @@ def test_npm(agree):
     agree(files, working, broken)
 
 
+@needs("npm")
+def test_npm_with_many_workspaces(agree):
+    files = {f"rows/row{n:02}/package.json": f'{{"name": "row{n:02}"}}' for n in range(60)}
+    files["package.json"] = '{"workspaces": ["rows/*"]}'
+    files["rows/row60/package.json"] = '{"name": "row60", "scripts": {"water": "true"}}'
+    agree(files, ["npm run water -w row60"], ["npm run uproot -w row60", "npm run water -w row59"])
+
+
 @needs("cargo")
 def test_cargo(agree):
     files = {
