@@ -5,7 +5,8 @@ default of a parameter, field, option or environment variable, or a key of a dat
 agreed when the line was written, any wording counts and the fix is safe. Otherwise the text must
 assert the value, and one place must settle it. Versions, line lengths, ports and submodules are
 compared with their configuration files, and GPU targets with the rule packs. A value that the code
-computes is unknown, and an example that sets a value states none.
+computes is unknown, and an example that sets a value states none. A count, or a list that claims to
+be complete, is compared with the folder or set that it describes.
 
 Wrong, for `os.environ.get("ORCHARD_MODE", "auto")`:
 
