@@ -10,7 +10,7 @@ from itertools import islice
 from skillcheck.codebase.modules import locate, module_at
 from skillcheck.codebase.providers import provider_of
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.source import Definition, Occurrence
+from skillcheck.codebase.source import Definition, Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree
 
 _LANGUAGES = {"tsx": "typescript"} | {n: n for n in ("python", "cpp", "rust", "go", "typescript")}
@@ -73,6 +73,12 @@ def _declared(tree: Tree, name: str, is_likely: Callable[[Occurrence], bool]) ->
         for fact, owner in file.outline.walk()
         if fact.name == name
     ]
+
+
+def may_declare(file: SourceFile, name: str) -> bool:
+    """Whether a line looks like the head of a type or function of this name. Nothing is parsed."""
+    uses = islice(file.mentions(name), _USES_IN_A_FILE)
+    return any(_may_declare_type(use) or _may_declare_function(use) for use in uses)
 
 
 def _may_declare_type(use: Occurrence) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from skillcheck.codebase.declarations import language_of, may_declare
 from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import SourceFile
@@ -13,6 +14,7 @@ from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.plumbing.literals import collections, is_literal, normal, unquote
 
 _MOST_DEFINITIONS = 5
+_COLLECTION_MARKS = frozenset(b"([{|")
 
 
 class ValueSet(NamedTuple):
@@ -28,13 +30,24 @@ class ValueSet(NamedTuple):
 @remembered
 def sets_of(tree: Tree, name: str) -> list[ValueSet]:
     files = (file for file in tree.files_with(name) if not is_test(file.path))
-    definitions = (d for file in islice(files, 40) for d in file.definitions(name))
+    likely = (file for file in islice(files, 40) if _may_hold_set(file, name))
+    definitions = (d for file in likely for d in file.definitions(name))
     named = islice((d for d in definitions if d.fact.kind != "parameter"), _MOST_DEFINITIONS)
     return [
         ValueSet(file.path, fact, members)
         for file, fact, _ in named
         for members in _members(file, fact)
     ]
+
+
+def _may_hold_set(file: SourceFile, name: str) -> bool:
+    """A look at the lines, which spares parsing the files that only use a name."""
+    for use in islice(file.mentions(name), 40):
+        kind, _, value = use.rest_of_line[1].partition(b"=")
+        is_bound = kind.strip()[:1] in b":[" and not value.startswith(b"=")
+        if use.is_macro_head or (is_bound and not _COLLECTION_MARKS.isdisjoint(value)):
+            return True
+    return not language_of(file.path) or may_declare(file, name)
 
 
 def _members(file: SourceFile, fact: Fact) -> Iterator[tuple[str, ...]]:

@@ -90,7 +90,11 @@ def _may_give_value(use: Occurrence) -> bool:
     if use.is_macro_head or before.lower().rstrip().endswith((b"option(", b"set(", b"arg")):
         return True
     is_enumerator = before.rstrip()[-1:] in (b"", b"{", b",") and after.strip()[:1] in b",}/"
-    is_assigned = b"=" in after.replace(b"==", b"") and not before.endswith((b"(", b"["))
+    # Only in Go does a bare type stand between a name and its value.
+    may_lead = after.lstrip()[:1] in (b",", b"[") or use.file.path.endswith(".go")
+    is_assigned = (
+        may_lead and b"=" in after.replace(b"==", b"") and not before.endswith((b"(", b"["))
+    )
     return (
         after.lstrip(b"\"' ?+")[:1] in (b"=", b":")
         or is_assigned

@@ -10,7 +10,7 @@ WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
 # So many searches for single words cost a good part of one pass for all.
-_WORTH_A_PASS = 12
+_WORTH_A_PASS = 24
 _WORDS_AT_ONCE = 1_000_000
 
 

@@ -1,4 +1,4 @@
-"""All that was decided about one document, and what each of its blocks read."""
+"""All that was decided about one document, and what each group of its references read."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Span(NamedTuple):
 
 
 class Reads(NamedTuple):
-    """Each read, and the blocks that made it as a bit mask. Joined, as most runs need neither."""
+    """Each read, and the groups that made it as a bit mask. Joined, as most runs need neither."""
 
     names: str = ""
     masks: str = ""
@@ -31,12 +31,12 @@ class Reads(NamedTuple):
         masks = (int(mask, 16) for mask in self.masks.split())
         return dict(zip(self.names.split("\0"), masks, strict=False))
 
-    def blocks_with(self, touched: Container[str]) -> int:
-        blocks = 0
+    def groups_with(self, touched: Container[str]) -> int:
+        groups = 0
         for name, mask in zip(self.names.split("\0"), self.masks.split(), strict=False):
             if name in touched:
-                blocks |= int(mask, 16)
-        return blocks
+                groups |= int(mask, 16)
+        return groups
 
 
 class Judgement(NamedTuple):

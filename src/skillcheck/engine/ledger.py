@@ -1,4 +1,4 @@
-"""The judgements of an earlier run, and which of their blocks must be judged again."""
+"""The judgements of an earlier run, and which of their references must be judged again."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _KEPT = 4
 
 
 class Earlier(NamedTuple):
-    """A judgement of the very same text. `stale` has a bit for each block that a change reached."""
+    """A judgement of the very same text. `stale` has a bit for each group that a change reached."""
 
     judgement: Judgement
     stale: int
@@ -39,7 +39,7 @@ class Ledger(NamedTuple):
 
         def stale(judgement: Judgement) -> int:
             is_quiet = not touched and reads.UNSTEADY not in judgement.reads.names
-            return 0 if is_quiet else judgement.reads.blocks_with(touched)
+            return 0 if is_quiet else judgement.reads.groups_with(touched)
 
         same = (path for path in self.judgements if reads.FILE + path not in touched)
         return {path: Earlier(self.judgements[path], stale(self.judgements[path])) for path in same}

@@ -16,7 +16,7 @@ from skillcheck.engine.judgement import Judgement, Reads, Span
 from skillcheck.engine.ledger import Earlier
 from skillcheck.engine.traces import with_trace
 from skillcheck.errors import GitError, Unreadable
-from skillcheck.instructions.document import Block, Document
+from skillcheck.instructions.document import Document
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.stance import Stance
@@ -30,6 +30,8 @@ from skillcheck.verdicts.record import Verdict
 
 # The number under which a verdict on the document as a whole is kept.
 _WHOLE = -1
+# Each group of references is one bit in the mask of every read.
+_MOST_GROUPS = 256
 
 
 def judge_document(
@@ -40,7 +42,7 @@ def judge_document(
     except Unreadable as error:
         return Judgement([], [], [], (0, "file", str(error)))
     document = reading.document
-    checked, reads = _check_blocks(context, reading, rules, earlier)
+    checked, reads = _check_groups(context, reading, rules, earlier)
     verdicts = _with_other_mentions(context, [(reading.references[n], v) for n, v in checked])
     ignores = Ignores(document)
     verdicts = [ignores.apply(verdict, others) for verdict, others in _without_overlaps(verdicts)]
@@ -54,13 +56,13 @@ def judge_document(
     return Judgement(verdicts, checked, list(_passages(document)), unread, reads)
 
 
-def _check_blocks(
+def _check_groups(
     context: Context, reading: Reading, rules: Collection[str], earlier: Earlier | None
 ) -> tuple[list[tuple[int, Verdict]], Reads]:
-    """Runs the checks on each block that is new or stale, and notes what it reads."""
-    numbers: dict[Block | None, list[int]] = defaultdict(list, {None: [_WHOLE]})
-    for number, reference in enumerate(reading.references):
-        numbers[reference.block].append(number)
+    """Runs the checks on each group of references that is new or stale, and notes what it reads."""
+    count = len(reading.references)
+    size = max(1, count // _MOST_GROUPS)
+    numbers = [[_WHOLE], *(list(range(at, min(at + size, count))) for at in range(0, count, size))]
 
     def check(group: list[int]) -> list[tuple[int, Verdict]]:
         if group != [_WHOLE]:
@@ -69,7 +71,7 @@ def _check_blocks(
         return [(_WHOLE, _foreign_file(context, reading.document))] if is_foreign else []
 
     stale = earlier.stale if earlier else -1
-    groups = {bit: group for bit, group in enumerate(numbers.values()) if stale >> bit & 1}
+    groups = {bit: group for bit, group in enumerate(numbers) if stale >> bit & 1}
     redone = {number for group in groups.values() for number in group}
     checked = (
         [entry for entry in earlier.judgement.checked if entry[0] not in redone] if earlier else []

@@ -26,6 +26,7 @@ from skillcheck.resolve.results import Found, Gone, Place, Proof, Reason, Unknow
 from skillcheck.resolve.roots import subjects, trees
 
 _MOST_FILES = 200
+_EVERYDAY_FILES = 30
 _LONGEST = 300
 _LEVELS = ("error", "warning", "exception", "fatal", "info")
 
@@ -67,8 +68,7 @@ def resolve_message(
         return None
     matched = None
     for tree in trees(context, reference.block):
-        files = (f for f in _candidates(tree, message) if is_said or is_product(tree, f.path))
-        for use in _uses(message, files):
+        for use in _uses(message, _candidates(tree, message, is_said)):
             purpose = purpose_of(tree.packs, use)
             if purpose is Purpose.EMITTED or (purpose is Purpose.UNCLEAR and is_said):
                 return Found(place_at(tree, use))
@@ -105,9 +105,15 @@ def _uses(message: Message, files: Iterable[SourceFile]) -> Iterable[Occurrence]
 
 
 @remembered
-def _candidates(tree: Tree, message: Message) -> list[SourceFile]:
-    paths = dict.fromkeys(path for half in message.halves for path in tree.paths_with(half))
+def _candidates(tree: Tree, message: Message, is_said: bool) -> list[SourceFile]:
+    holders = (path for half in _halves(tree, message, is_said) for path in tree.paths_with(half))
+    paths = (path for path in dict.fromkeys(holders) if is_said or is_product(tree, path))
     return list(islice(message.likely(map(tree.file, paths)), _MOST_FILES))
+
+
+def _halves(tree: Tree, message: Message, is_said: bool) -> list[str]:
+    """Everyday words in quotes are prose, unless the text calls them a message."""
+    return [h for h in message.halves if is_said or len(tree.paths_with(h)) <= _EVERYDAY_FILES]
 
 
 def _is_called_a_message(context: Context, reference: Reference) -> bool:
@@ -176,7 +182,8 @@ def _lost(
         uses = message.places_in(file) if file else ()
         return any(purpose_of(tree.packs, use) is not Purpose.MATCHED for use in uses)
 
-    changed = (p for half in message.halves for p in changed_paths_with(history, origin, half))
+    halves = _halves(tree, message, is_said)
+    changed = (path for half in halves for path in changed_paths_with(history, origin, half))
     paths = islice((p for p in dict.fromkeys(changed) if is_product(tree, p)), _MOST_FILES)
     old_files = filter(None, (history.file_at(origin, path) for path in paths))
     ours = (Purpose.EMITTED, Purpose.UNCLEAR) if is_said else (Purpose.EMITTED,)
@@ -194,7 +201,7 @@ def _lost(
 def _never_printed(
     context: Context, reference: Reference, tree: Tree, message: Message, printer: Holder | None
 ) -> Unprinted | Unknown:
-    candidates = _candidates(tree, message)
+    candidates = _candidates(tree, message, True)
     for file in candidates[:20]:
         if similar := message.reworded_in(file):
             return Unprinted(Place(tree, file.path, similar[0]), Proof.NEAR_MISS, similar[1])

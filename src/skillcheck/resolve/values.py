@@ -5,8 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from itertools import islice
 from typing import NamedTuple
 
+from skillcheck.codebase.declarations import language_of, may_declare
 from skillcheck.codebase.history.past import tree_at
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree, is_test
@@ -83,9 +85,11 @@ def resolve_value(context: Context, reference: Reference) -> tuple[Comparison, b
     if reference.role in (Role.CALL, Role.DECORATOR, Role.IMPORT):
         return None
     literals = literals_of(context, reference)
-    if not literals:
+    if all(map(_is_a_nearby_switch, literals)):
         return None
-    found = candidates(context, reference, reference.name, keys_above(reference))
+    # What an example assigns is its own, unless it is a constant or the text says whose it is.
+    is_own = {x.tie for x in literals} == {Tie.ASSIGNED} and not is_constant_name(reference.name)
+    found = candidates(context, reference, reference.name, keys_above(reference), is_own=is_own)
     result = compare(context, reference, literals, found)
     return (result, found.values[0].source.is_default) if result else None
 
@@ -98,20 +102,25 @@ def resolve_signature(context: Context, reference: Reference) -> Iterator[tuple[
         text = rest.partition("=")[2].strip()
         if is_literal(text):
             default = Literal(Token(text, keyword.end + rest.rindex(text)), Tie.DEFAULT, True)
-            values = _anywhere(context.main, keyword.text, reference.name)
-            found = Candidates(context.main, _held_by(values, (reference.name,)), True)
+            values = _of_owner(context.main, keyword.text, (reference.name,))
+            found = Candidates(context.main, values, True)
             if result := compare(context, reference, [default], found):
                 yield keyword, result
 
 
 def candidates(
-    context: Context, reference: Reference, name: str, above: tuple[str, ...]
+    context: Context,
+    reference: Reference,
+    name: str,
+    above: tuple[str, ...],
+    *,
+    is_own: bool = False,
 ) -> Candidates:
     """Those of a named owner, or else of a named file, or else of the whole tree."""
     tree = context.main
     if not above and not name.startswith("-") and not is_constant_name(name):
         for owner in _owners(context, reference):
-            if values := _held_by(_anywhere(tree, name, owner), (owner,)):
+            if values := _of_owner(tree, name, (owner,)):
                 return Candidates(tree, values, True)
     for holder in holders_of(context, reference):
         files = holder.files[:_MOST_FILES]
@@ -119,12 +128,12 @@ def candidates(
         if values:
             return Candidates(holder.tree, values, holder.nearness < Nearness.SECTION)
     if above:
-        values = _held_by(_anywhere(tree, name, above[-1]), above)
+        values = _of_owner(tree, name, above)
         is_key = any(value.source is Source.KEY for value in values)
         if values or not is_distinctive(name):
             return Candidates(tree, values, not is_key)
     is_telling = is_distinctive(name) or name.startswith("--") or name.isupper()
-    values = _anywhere(tree, name) if is_telling else []
+    values = _anywhere(tree, name) if is_telling and not is_own else []
     if above:  # `config.depth` may be any object's, but only a field or a constant can be meant
         values = [value for value in values if value.source in (Source.FIELD, Source.CONSTANT)]
     near = [value for value in values if _is_near(reference, value.path)]
@@ -147,11 +156,33 @@ def _owners(context: Context, reference: Reference) -> list[str]:
 
 
 @remembered
-def _anywhere(tree: Tree, name: str, *beside: str) -> list[Value]:
-    """Tests and data set values of their own, so they count only where the code has none."""
-    paths = [path for path in tree.paths_with(name, *beside) if not is_test(path)]
-    if len(paths) > _MOST_FILES:
-        return []
+def _anywhere(tree: Tree, name: str) -> list[Value]:
+    return _values_among(tree, _few_paths_with(tree, name), name)
+
+
+@remembered
+def _of_owner(tree: Tree, name: str, above: tuple[str, ...]) -> list[Value]:
+    owner = above[-1]
+    paths = [
+        path
+        for path in _few_paths_with(tree, name, owner)
+        if not language_of(path) or _stem(path) == owner or may_declare(tree.file(path), owner)
+    ]
+    return _held_by(_values_among(tree, paths, name), above)
+
+
+def _few_paths_with(tree: Tree, *names: str) -> list[str]:
+    found = (path for path in tree.paths_with(*names) if not is_test(path))
+    paths = list(islice(found, _MOST_FILES + 1))
+    return paths if len(paths) <= _MOST_FILES else []
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
+def _values_among(tree: Tree, paths: list[str], name: str) -> list[Value]:
+    """Data sets values of its own, so it counts only where the code has none."""
     values = [v for path in paths if tree.is_code(path) for v in values_in(tree, path, name)]
     if read := [value for value in values if value.source is Source.ENVIRONMENT]:
         return read
@@ -164,7 +195,7 @@ def _held_by(values: Iterable[Value], above: Sequence[str]) -> list[Value]:
 
     def is_held(value: Value) -> bool:
         names = [owner.name for owner in value.owners if owner.name not in ("", "__init__")]
-        names = names or [posixpath.basename(value.path).partition(".")[0]]
+        names = names or [_stem(value.path)]
         return all(ours == theirs for ours, theirs in zip(names[::-1], above[::-1], strict=False))
 
     return [value for value in values if is_held(value)]
@@ -222,9 +253,12 @@ def _may_state(
     if value.source is Source.KEY and not is_only:
         return False
     if literal.tie is Tie.NEAR:
-        is_switch = normal(literal.token.text) in ("0", "1", "")
-        return not is_switch and not (value.source.is_default and beside[1:])
+        return not _is_a_nearby_switch(literal) and not (value.source.is_default and beside[1:])
     return True
+
+
+def _is_a_nearby_switch(literal: Literal) -> bool:
+    return literal.tie is Tie.NEAR and normal(literal.token.text) in ("0", "1", "")
 
 
 def _changed(
