@@ -11,7 +11,7 @@ from itertools import pairwise
 from skillcheck.checks import ignores_stance
 from skillcheck.codebase.history import history_of
 from skillcheck.instructions.document import Document
-from skillcheck.instructions.references import Form, Reference, Token
+from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.stance import Stance, words_around
 from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
@@ -48,6 +48,8 @@ def _doubt(context: Context, reference: Reference, rule: str, verdict: Verdict) 
     if verdict.proof not in _PROOFS_THAT_COUNT[stance]:
         return stance
     if verdict.proof in _BY_HISTORY:
+        if (reference.is_piece or rule == "wrong-value") and _follows_a_change(context, reference):
+            return Reason.OF_ITS_TIME
         is_told = not ignores_stance(rule) and _tells_of_the_change(context, reference, verdict)
         return Reason.TELLS_OF_CHANGE if is_told else None
     if rule == "missing-skill" or any(step.root for step in verdict.evidence):
@@ -57,6 +59,19 @@ def _doubt(context: Context, reference: Reference, rule: str, verdict: Verdict) 
         is_weak and is_foreign_section(context, reference.block)
     )
     return Reason.ANOTHER_PROJECT if is_foreign else None
+
+
+def _follows_a_change(context: Context, reference: Reference) -> bool:
+    """After a commit or a pull request, a sentence quotes the code as that change had it."""
+    sentence = sentence_of(reference)
+    if sentence is None:
+        return False
+    hashes = context.structure(reference.document).in_block(reference.block, Form.HASH)
+    numbers = sentence.text[: max(0, reference.start - sentence.start)].split("#")[1:]
+    return any(number[:2].isdigit() for number in numbers) or any(
+        sentence.start <= other.start < reference.start and other.role is Role.PLAIN
+        for other in hashes
+    )
 
 
 def _tells_of_the_change(context: Context, reference: Reference, verdict: Verdict) -> bool:

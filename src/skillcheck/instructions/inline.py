@@ -41,7 +41,7 @@ _LABELLED_LINE = re.compile(r"\n[ \t]*(?=\*\*[^*\n]{1,60}(?::\*\*|\*\*:))")
 _WORD = re.compile(r"[^\s\0§\"\[\]|;，。、：（）—]+")
 # and/or, e.g. and 1.5 are prose; a/b.py, a_b, a(), A::b, aB, --a, @a/b and /a-b are not.
 _CODE_SIGN = re.compile(
-    r"^(?:[@/]\S|--[a-z]|[A-Z]?[a-z]+[A-Z][a-z])|[^\W_]_\w|\w::\w|(?:\(\)|\w/|/.*\.\w+)$"
+    r"^(?:[@/]\S|--[a-z]|[A-Z]*[a-z]+[A-Z][a-z])|[^\W_]_\w|\w::\w|(?:\(\)|\w/|/.*\.\w+)$"
     r"|\w\w\.[a-z]\w*(?:[:#][\w:–-]+)?$"
 )
 _BOLD_WORD = re.compile(r"(?<=\*\*)[a-z][a-z0-9]*(?:-[a-z0-9]+)+(?=:?\*\*)")

@@ -129,6 +129,8 @@ def _by_name(context: Context, reference: Reference, tree: Tree) -> Callee | Non
         return Callee(tree, overloads, is_declared and not root_not_given(context, reference.block))
     every = functions_named(tree, name)
     is_plain = not (every[1:] or reference.parts[1:] or is_declared) and not is_type(every[0].owner)
+    # A test may define its own version of a library's class.
+    is_plain = is_plain and (not is_test(path) or path in reference.document.plain)
     is_sure = is_plain and not _may_be_a_sketch(reference, path) and not is_borrowed(tree, name)
     return Callee(tree, overloads, is_sure and not root_not_given(context, reference.block))
 

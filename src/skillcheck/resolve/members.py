@@ -13,6 +13,7 @@ from skillcheck.codebase.declarations import (
     language_of,
     types_named,
 )
+from skillcheck.codebase.lexing import Region
 from skillcheck.codebase.modules import submodule, why_unlisted
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Member
@@ -115,8 +116,11 @@ def _missed(
 def _is_loose(reference: Reference, tree: Tree, chain: Chain, index: int) -> bool:
     """A dotted name that the code spells out as it is, say in a string, is no attribute path."""
     owner, name = chain.names[index - 1 : index + 1]
-    if reference.role is Role.IMPORT or reference.block.label.startswith("py"):
+    if reference.role is Role.IMPORT:
         return iskeyword(name)
+    if reference.block.label.startswith("py"):
+        # A compiler for a language within Python may know names that its module does not.
+        return iskeyword(name) or _is_spelt(tree, owner, name, ("code",))
     is_called = reference.role is Role.CALL
     is_bare = reference.mention.is_bare if reference.mention else not is_called
     is_ending = index == 1 and len(name) < 4 and name.isalpha() and not is_called
@@ -132,10 +136,13 @@ def _is_mapped(reference: Reference) -> bool:
     return old is reference.mention and new.text.startswith(head)
 
 
-def _is_spelt(tree: Tree, owner: str, name: str) -> bool:
+def _is_spelt(
+    tree: Tree, owner: str, name: str, regions: tuple[Region, ...] = ("code", "string")
+) -> bool:
     endings = (f"{owner}.".encode(), f"{owner}::".encode())
     uses = (use for file in tree.files_with(owner, name) for use in file.uses(name))
-    return any(use.before.endswith(endings) for use in islice(uses, _USES_SEEN))
+    spelt = (use for use in islice(uses, _USES_SEEN) if use.before.endswith(endings))
+    return any(use.file.region(use.offset) in regions for use in spelt)
 
 
 def _is_met(context: Context, reference: Reference, tree: Tree, chain: Chain) -> bool:

@@ -6,7 +6,9 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from skillcheck.codebase.namespaces import builder_of, words_of
+from skillcheck.codebase.history import history_of
+from skillcheck.codebase.history.past import tree_at
+from skillcheck.codebase.namespaces import builder_of, prefixes_of, words_of
 from skillcheck.codebase.project import project_names
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.sightings import sighting
@@ -29,6 +31,7 @@ from skillcheck.resolve.results import (
     Gone,
     NotIn,
     Place,
+    Proof,
     Reason,
     Unknown,
     place_at,
@@ -87,11 +90,13 @@ def _resolve(context: Context, reference: Reference, part: Token) -> NameResult:
     kind = "macro" if role is Role.CALL and name.isupper() else kind
     if "*" in name:
         return _resolve_family(context, reference, part)
-    leftover = None
+    leftover: Found | Unknown | None = None
     for tree in trees(context, reference.block):
         seen = sighting(tree, name)
         if seen and not (is_telling(reference, name) or role is Role.CALL or name.istitle()):
-            return NameResult(Unknown(Reason.COMMON_WORD), kind, part)
+            if seen.is_live or not name.isupper():
+                return NameResult(Unknown(Reason.COMMON_WORD), kind, part)
+            leftover = leftover or Unknown(Reason.COMMON_WORD)
         if seen and seen.is_live:
             unread = unread_variable(context, reference, tree) if kind == "variable" else None
             kind = kind if kind_at(seen.use) == "symbol" else kind_at(seen.use)
@@ -151,18 +156,52 @@ def _removed(
         with context.asking_history():
             if found := removed(context, reference, part, tree, is_telling(reference, part.text)):
                 gone, owner = found
-                # That we once had a function of the same name says little about another project's.
-                is_common = (
-                    len(words_of(part.text)) < 3 and owner.file.name not in reference.document.text
-                )
-                if (is_common and has_foreign_names(context, reference.block, tree)) or (
-                    tree is context.main and survey(context, reference.document).is_foreign
-                ):
+                if _is_a_namesake(context, reference, part.text, tree, found):
                     return Unknown(Reason.ANOTHER_PROJECT), owner
                 # A name that is now built from parts has no successor; a renamed one has.
-                is_renamed = isinstance(gone, Gone) and gone.successor
-                return (not is_renamed and excuse(context, reference, part.text)) or gone, owner
+                if isinstance(gone, Gone) and gone.successor:
+                    return gone, owner
+                reason = excuse(context, reference, part.text)
+                if (
+                    reason
+                    and isinstance(gone, Gone)
+                    and _is_an_old_builder(reason, gone, part.text)
+                ):
+                    reason = None
+                return reason or gone, owner
     return None
+
+
+def _is_a_namesake(
+    context: Context,
+    reference: Reference,
+    name: str,
+    tree: Tree,
+    found: tuple[Gone | Unknown, Occurrence],
+) -> bool:
+    """That we once had a function of the same name says little about another project's."""
+    gone, owner = found
+    if tree is context.main and survey(context, reference.document).is_foreign:
+        return True
+    if len(words_of(name)) >= 3 or owner.file.name in reference.document.text:
+        return False
+    # One change may have taken most of the names around it, too.
+    times = [tree, tree_at(tree, gone.then)] if isinstance(gone, Gone) else [tree]
+    return all(has_foreign_names(context, reference.block, time) for time in times)
+
+
+def _is_an_old_builder(reason: Unknown, gone: Gone, name: str) -> bool:
+    """Code that stood beside the whole name, and holds no more of it now, did not take it over."""
+    builder = reason.place
+    if builder is None or builder.line is None or gone.proof is not Proof.DRIFT:
+        return False
+    then = history_of(builder.tree).file_at(gone.then, builder.path)
+    now = builder.tree.file(builder.path)
+    if then is None or now.lines[builder.line - 1] not in then.lines:
+        return False
+    added = "\n".join(set(now.lines) - set(then.lines)).replace("'", '"').lower()
+    pieces = (piece for p in prefixes_of(name) for piece in (p[:-1], name[len(p) :]))
+    return not any(f'"{piece.lower()}"' in added for piece in pieces)
 
 
 def excuse(context: Context, reference: Reference, name: str) -> Unknown | None:

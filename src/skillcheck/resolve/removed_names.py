@@ -8,9 +8,10 @@ from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.past import files_that_had
 from skillcheck.codebase.history.removals import trace_removal
 from skillcheck.codebase.namespaces import words_of
+from skillcheck.codebase.project import bears_project_name
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.sightings import Ownership, is_product, ownership, sighting
-from skillcheck.codebase.source import Occurrence
+from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.instructions.references import Reference, Token
 from skillcheck.instructions.stance import Stance
@@ -19,6 +20,7 @@ from skillcheck.resolve.results import Gone, Place, Proof, Reason, Unknown, plac
 from skillcheck.resolve.scopes import times
 
 _WORDS_OF_A_RARE_NAME = 3
+_ENOUGH_SIBLINGS = 2
 
 
 def removed(
@@ -31,11 +33,31 @@ def removed(
         if owner and _counts(context, reference, name.text, owner, is_telling, proof):
             gone = _traced(tree, then, proof, owner, name.text)
             # A dropped string may have been a dependency's key; a renamed one was ours.
-            if owner.is_defined or (isinstance(gone, Gone) and gone.successor):
+            is_renamed = isinstance(gone, Gone) and gone.successor
+            if owner.is_defined or is_renamed or _was_listed(context, reference, tree, owner):
+                return gone, owner.use
+        elif owner and is_telling and proof is Proof.DRIFT and _is_borrowed(context, reference):
+            # A short name in an example may be anyone's, but hardly one that we went on to rename.
+            gone = _traced(tree, then, proof, owner, name.text)
+            if isinstance(gone, Gone) and gone.is_sure and is_product(tree, gone.was.path):
                 return gone, owner.use
         if is_left_over:
             break
     return None
+
+
+def _is_borrowed(context: Context, reference: Reference) -> bool:
+    """Whether the text uses the name without giving it a meaning of its own."""
+    is_own = reference.assigned or reference.name in context.reading(reference.document).defined
+    return not is_own and context.stance(reference) is Stance.STATED
+
+
+def _was_listed(context: Context, reference: Reference, tree: Tree, owner: Ownership) -> bool:
+    """Whether the file that had the string still has those that the text lists beside it."""
+    file = tree.file(owner.use.file.path)
+    siblings = {other.name for other in context.siblings(reference)}
+    kept = [name for name in siblings if any(use.is_quoted for use in file.uses(name))]
+    return len(kept) >= max(_ENOUGH_SIBLINGS, len(siblings) / 2)
 
 
 def _counts(
@@ -66,17 +88,27 @@ def _counts(
 def _owner(tree: Tree, commit: str, name: str) -> Ownership | None:
     """Data makes a name ours only while its file lasts: a deleted sample may be another tool's."""
     files = files_that_had(history_of(tree), commit, name)
-    if sighting(tree, name):
+    seen = sighting(tree, name)
+    is_spelt = seen is not None and is_product(tree, seen.use.file.path)
+    if seen:
         is_kept = _is_only_left_over(tree, commit, name)
         files = [file for file in files if is_kept and is_product(tree, file.path)]
     found = [
         owner
         for file in files
         if tree.is_code(file.path) or (tree.paths.is_file(file.path) and not is_test(file.path))
-        if (owner := ownership(file, name))
-        if owner.is_defined or (is_product(tree, file.path) and not sighting(tree, name))
+        if (owner := ownership(file, name) or _by_its_name(tree, file, name))
+        if owner.is_defined or (is_product(tree, file.path) and not is_spelt)
     ]
     return min(found, key=lambda owner: (not owner.is_defined, owner.is_variable), default=None)
+
+
+def _by_its_name(tree: Tree, file: SourceFile, name: str) -> Ownership | None:
+    """A macro may define it in a way that no parser sees, but the project's name makes it ours."""
+    if not (name.isupper() and is_product(tree, file.path) and bears_project_name(tree, name)):
+        return None
+    uses = (use for use in file.uses(name) if file.region(use.offset) == "code")
+    return next((Ownership(use, True) for use in uses), None)
 
 
 def _is_only_left_over(tree: Tree, commit: str, name: str) -> bool:
@@ -97,7 +129,7 @@ def _is_only_left_over(tree: Tree, commit: str, name: str) -> bool:
 @remembered
 def _traced(tree: Tree, then: str, proof: Proof, owner: Ownership, name: str) -> Gone | Unknown:
     history, path = history_of(tree), owner.use.file.path
-    removal = trace_removal(history, then, path, name)
+    removal = trace_removal(history, then, path, name, from_tree=True)
     if removal is None:  # its file still holds it, but no longer as its own
         commits = history.commits_touching(then, path)
         commit = None if history.change_to(history.head, path) or not commits else commits[-1]

@@ -39,6 +39,7 @@ class Reason(Enum):
     OUTPUT = "the instructions make it themselves"
     READER_DECIDES = "the reader is told to look at it, so no code has to"
     TELLS_OF_CHANGE = "the text may tell of this very change"
+    OF_ITS_TIME = "the text tells of an earlier change, and of the code at that time"
     STAND_IN = "a placeholder"
     IGNORED = "ignored by a comment"
 

@@ -8,9 +8,10 @@ from skillcheck.instructions.references import Reference, Role
 from skillcheck.model import Edit
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.made_files import renamed_by_code
 from skillcheck.resolve.outputs import vanished_folder
 from skillcheck.resolve.paths import resolve_path
-from skillcheck.resolve.results import Gone, NotIn
+from skillcheck.resolve.results import Gone, NotIn, Unknown
 from skillcheck.resolve.routes import Route
 from skillcheck.verdicts import cause_of, changed, refuted, seen, verdict_of
 from skillcheck.verdicts.record import Verdict
@@ -24,6 +25,8 @@ def path_verdict(context: Context, reference: Reference) -> Verdict:
         return gone_verdict(reference, route, resolution)
     if route and isinstance(resolution, NotIn):
         return _not_in_folder(reference, route, resolution)
+    if isinstance(resolution, Unknown) and (renamed := renamed_by_code(context, reference)):
+        return verdict_of(*renamed)
     return verdict_of(resolution, reference.subject)
 
 

@@ -67,6 +67,13 @@ class Change:
 
         return find_rename(name, home, whole_change, self._packs)
 
+    def new_home(self, name: str, path: str) -> str | None:
+        """The file that gained a definition which this one lost."""
+        for other in self._others(path, joiners_of(path, name)):
+            if other.new.file.definitions(name) and not other.old.file.definitions(name):
+                return other.new.file.path
+        return None
+
     def _rewrite(self, path: str, joiners: str) -> Rewrite:
         if (path, joiners) not in self._rewrites:
             sides = self.before(path), self.after(self.new_path(path))

@@ -21,10 +21,13 @@ class Removal(NamedTuple):
     is_sure: bool = False
 
 
-def trace_removal(history: History, since: str, path: str, name: str) -> Removal | None:
+def trace_removal(
+    history: History, since: str, path: str, name: str, *, from_tree: bool = False
+) -> Removal | None:
     """Follows a name that `path` held at `since` through moves of the file, and renames.
 
-    The name may be any token: an identifier, a `--flag`, a job's name or a key.
+    The name may be any token: an identifier, a `--flag`, a job's name or a key. For a removal
+    `from_tree`, a definition that went to another file is followed there.
     """
     first: Removal | None = None
     original, is_sure = name, True
@@ -37,6 +40,8 @@ def trace_removal(history: History, since: str, path: str, name: str) -> Removal
         new_path = change.new_path(path)
         if holds(change.after(new_path), name):
             path = new_path
+        elif from_tree and commit and (home := change.new_home(name, path)):
+            path = home
         else:
             first = first or Removal(commit)
             rename = change.rename_of(name, path)

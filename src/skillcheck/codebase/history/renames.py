@@ -52,7 +52,9 @@ def find_rename(name: str, home: Rewrite, whole_change: Rewrites, packs: Packs) 
     if proved:
         successors = {candidate.word for candidate in proved}
         return proved[0].rename(is_sure=len(successors) == 1 and len(votes) < 2)
-    likely = [*in_place, *(other for other in others if other.kept_share >= _ALIKE)]
+    # In a large rewrite, some unrelated word is bound to stand where the name stood.
+    likely = [one for one in in_place if one.kept_share >= _ALIKE or _are_akin(name, one.word)]
+    likely += [other for other in others if other.kept_share >= _ALIKE]
     best = max(likely, key=lambda one: (one.kept_share, votes[one.word]), default=None)
     return best.rename(is_sure=False) if best else None
 
@@ -93,6 +95,11 @@ def _as_attribute(name: str) -> str:
 def _parts(name: str) -> set[str]:
     spaced = "".join(f"_{c}" if c.isupper() and not name.isupper() else c for c in name)
     return set(_as_attribute(spaced).lower().split("_")) - {""}
+
+
+def _are_akin(name: str, word: str) -> bool:
+    ours, theirs = _parts(name), _parts(word)
+    return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
 
 
 def _are_opposites(name: str, word: str, packs: Packs) -> bool:
@@ -196,7 +203,9 @@ class _Candidate:
         )
 
     def _is_unused_parameter(self) -> bool:
-        """A build file defines its options and targets as arguments too."""
+        """A build file defines its options and targets as arguments too, and so does a macro."""
+        if self.name.isupper() and self.before[1:]:
+            return False
         return all(
             substance.is_argument(site.tokens, site.name) and site.tokens.count(site.name) == 1
             for site in self.before

@@ -14,7 +14,11 @@ _TAKES_A_VALUE = ("-W", "-X", "-o", "-eo", "-euo", "-r", "--require", "--import"
 
 
 def _interpreter(program: str) -> str:
-    return program.rpartition("/")[2].rstrip("0123456789.")
+    """A script often keeps its interpreter in a variable, such as `$PYTHON`."""
+    name = program.strip('"').rpartition("/")[2]
+    if name.startswith("$") and name.lstrip("${").upper().startswith("PYTHON"):
+        return "python"
+    return name.rstrip("0123456789.")
 
 
 def is_python(program: str) -> bool:

@@ -63,6 +63,8 @@ def add_pieces(reading: Reading, where: Block | Mention, text: str, start: int) 
                 reading.add(Form.WORD, where, piece, is_piece=True)
         elif "-" not in piece.text.replace("->", "") and not piece.text[0].isdigit():
             _add_name(reading, where, piece, found, start)
+        if found["value"] and " " not in found["value"]:
+            add_pieces(reading, where, found["value"], start + found.start("value"))
 
 
 def _add_name(
