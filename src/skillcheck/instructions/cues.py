@@ -17,7 +17,7 @@ class Cue:
     """Texts are in the form of `Sentence.words`. A `gap` counts the words that may lie between."""
 
     def __init__(self, phrases: Iterable[str], joins: Iterable[str]) -> None:
-        self._pattern = re.compile("|".join(map(_as_pattern, phrases)) or "(?!)")
+        self._pattern = _as_pattern(list(phrases))
         self._joins = frozenset(joins)
 
     def is_in(self, text: str) -> bool:
@@ -42,12 +42,12 @@ class Cue:
         return len(words) <= gap and not is_parted and _CLAUSE_ENDS.isdisjoint(between)
 
 
-def _as_pattern(phrase: str) -> str:
+def _as_pattern(phrases: list[str]) -> re.Pattern[str]:
     """Scripts that are written without spaces have no word boundaries to respect."""
-    text = re.escape(phrase.lower().rstrip("*+"))
-    if not phrase[0].isascii():
-        return text
-    return rf"(?<![a-z0-9-]){text}{_ENDINGS.get(phrase[-1], '')}(?![a-z0-9])"
+    texts = {phrase: re.escape(phrase.lower().rstrip("*+")) for phrase in phrases}
+    words = (text + _ENDINGS.get(p[-1], "") for p, text in texts.items() if p[0].isascii())
+    whole = rf"(?<![a-z0-9-])(?:{'|'.join(words) or '(?!)'})(?![a-z0-9])"
+    return re.compile("|".join([whole, *(text for p, text in texts.items() if not p[0].isascii())]))
 
 
 class Cues(dict[str, Cue]):

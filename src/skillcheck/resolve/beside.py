@@ -188,12 +188,11 @@ def _lost(context: Context, reference: Reference, callee: Callee) -> Result:
         return None
     with context.asking_history():
         then = context.when_written(reference, tree)
-        path = definitions[0].path
-        if (
-            then
-            and history_of(tree).change_to(then.commit, path)
-            and then.file(path).has(name.text)
-        ):
+        path, function = definitions[0]
+        is_changed = then and history_of(tree).change_to(then.commit, path)
+        old = then.file(path) if then and is_changed else None
+        earlier = old.definitions(function.name) if old and old.has(name.text) else []
+        if any(definition.fact.named(name.text) for definition in earlier):
             found = resolve_parameter(context, reference, name, callee)
             return found if _is_drift(found) else None
     return None

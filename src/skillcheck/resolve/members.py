@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import Enum
 from itertools import islice
 from keyword import iskeyword
@@ -13,10 +14,10 @@ from skillcheck.codebase.declarations import (
     language_of,
     types_named,
 )
-from skillcheck.codebase.lexing import Region
-from skillcheck.codebase.modules import submodule, why_unlisted
+from skillcheck.codebase.modules import follow, submodule, why_unlisted
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Member
+from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.codebase.types import body_has, lineage_of
 from skillcheck.instructions.document import Document
@@ -120,7 +121,9 @@ def _is_loose(reference: Reference, tree: Tree, chain: Chain, index: int) -> boo
         return iskeyword(name)
     if reference.block.label.startswith("py"):
         # A compiler for a language within Python may know names that its module does not.
-        return iskeyword(name) or _is_spelt(tree, owner, name, ("code",))
+        module = reach(tree, chain, index)[0]
+        users = (use.file for use in _spellings(tree, owner, name))
+        return iskeyword(name) or any(follow(tree, f.path, owner) == module for f in users)
     is_called = reference.role is Role.CALL
     is_bare = reference.mention.is_bare if reference.mention else not is_called
     is_ending = index == 1 and len(name) < 4 and name.isalpha() and not is_called
@@ -136,13 +139,14 @@ def _is_mapped(reference: Reference) -> bool:
     return old is reference.mention and new.text.startswith(head)
 
 
-def _is_spelt(
-    tree: Tree, owner: str, name: str, regions: tuple[Region, ...] = ("code", "string")
-) -> bool:
+def _is_spelt(tree: Tree, owner: str, name: str) -> bool:
+    return next(_spellings(tree, owner, name), None) is not None
+
+
+def _spellings(tree: Tree, owner: str, name: str) -> Iterator[Occurrence]:
     endings = (f"{owner}.".encode(), f"{owner}::".encode())
     uses = (use for file in tree.files_with(owner, name) for use in file.uses(name))
-    spelt = (use for use in islice(uses, _USES_SEEN) if use.before.endswith(endings))
-    return any(use.file.region(use.offset) in regions for use in spelt)
+    return (use for use in islice(uses, _USES_SEEN) if use.before.endswith(endings))
 
 
 def _is_met(context: Context, reference: Reference, tree: Tree, chain: Chain) -> bool:

@@ -53,6 +53,8 @@ def _read_code(reading: Reading, fence: Block, code: str) -> None:
 
 def _read_data(reading: Reading, fence: Block, code: str) -> None:
     keys = list(_KEY.finditer(code))
+    # A value may be a program of its own.
+    reading.defined.update(filter(None, (found[1] for found in _DEFINED.finditer(code))))
     for found in keys:
         key = Token(found[1], fence.start + found.start(1))
         form = Form.WORD if "-" in key.text else Form.NAME
