@@ -46,7 +46,7 @@ def sighting(tree: Tree, token: str) -> Sighting | None:
 def _is_live(use: Occurrence) -> bool:
     if use.file.region(use.offset) == "code":
         return True
-    return use.is_looked_up or use.is_held_in_constant or declares_option(use)
+    return use.is_looked_up or use.is_compared or use.is_held_in_constant or declares_option(use)
 
 
 def declares_option(use: Occurrence) -> bool:

@@ -215,6 +215,13 @@ class Occurrence(NamedTuple):
         is_applied = lead[-2:-1].isalnum() or lead[-2:-1] in (b"_", b"]", b")", b">", b"!")
         return self.is_quoted and is_applied and lead[-1:] in (b"(", b"[")
 
+    @property
+    def is_compared(self) -> bool:
+        """Whether the token is a string that a test for equality or a `case` branches on."""
+        lead, rest = self.before[:-1].rstrip(), self.after[1:].lstrip()
+        is_tested = lead.endswith((b"==", b"!=", b" case", b"\tcase"))
+        return self.is_quoted and (is_tested or rest.startswith((b"==", b"!=", b"=>")))
+
     def reads_environment(self) -> bool:
         """Whether the name is read as an environment variable here, and not set or listed."""
         before, after = self.before, self.after

@@ -69,8 +69,9 @@ class Section:
 
 @dataclass(eq=False)
 class Block:
-    """`label` is a fence's language or a field's key. `lead` introduces a list, table or fence.
+    """`label` is a fence's language or a field's key.
 
+    `lead` introduces a list, a table, a fence or a quotation.
     `table` has all rows of a row's table, and `items` the opening of each item of an item's list.
     """
 

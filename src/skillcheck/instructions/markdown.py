@@ -81,6 +81,10 @@ class _Builder:
         start = marks.end() if marks else self.starts[first]
         return self.add(kind, start, self.starts[past] - 1)
 
+    def _is_quoted(self, block: Block) -> bool:
+        plain = self.document.plain
+        return bool(_QUOTE_MARKS.match(plain, plain.rfind("\n", 0, block.start) + 1))
+
     def read(self, tokens: list[Token]) -> None:
         for token in tokens:
             if token.type.endswith("_list_open"):
@@ -104,8 +108,13 @@ class _Builder:
             self.section.heading = self._add_text("heading", first, max(first + 1, past - 1))
             self.last_paragraph = None
         elif token.type == "paragraph_open":
-            self.last_paragraph = self._add_text("paragraph", first, past)
+            above, self.last_paragraph = (
+                self.last_paragraph,
+                self._add_text("paragraph", first, past),
+            )
             self.last_paragraph.lead = self.leads[-1] if self.leads else None
+            if above and self._is_quoted(self.last_paragraph) and not self._is_quoted(above):
+                self.last_paragraph.lead = above
             if self.opens_item:
                 self.last_paragraph.items = self.lists[-1]
                 self.lists[-1].append(self.last_paragraph)

@@ -17,6 +17,7 @@ from skillcheck.instructions.shapes import is_stand_in
 from skillcheck.instructions.structure import sentence_of
 
 _ARROWS = ("→", "->")
+_LABEL_REACH = 400
 _EXPANSION = re.compile(r"\$\{?([A-Za-z_]\w*)")
 
 
@@ -110,6 +111,7 @@ class Wording:
             words = line.partition("#")[2].lower() or line.partition("//")[2].lower()
         else:
             words = " ".join(s.words for s in (block.sentences if block.table else [sentence]))
+        words = words.replace("no-", "")  # as in "a no-GPU test", which denies nothing
         letters = [character for character in words if character.isalpha()]
         is_unreadable = sum(not letter.isascii() for letter in letters) * 4 > len(letters)
         cues = (self._cues[key] for key in ("gone", "past", "negations", "conditional"))
@@ -132,6 +134,7 @@ class Wording:
             cues["unwanted"].ends(before, 1)
             or cues["past"].is_in(f"{before} {after[:30]}")
             or cues["gone"].ends(before, 2)
+            or self._is_marked_wrong(sentence.block, reference.start)
             or (reference.arguments is not None and cues["refused"].starts(after, 1))
             or (is_pair and after.startswith(tuple(f"{arrow} §" for arrow in _ARROWS)))
         ):
@@ -161,6 +164,20 @@ class Wording:
         ):
             return Stance.EXAMPLE
         return around
+
+    def _is_marked_wrong(self, block: Block, at: int) -> bool:
+        """Whether the last label that opens a line, here or in the lead, is "Wrong:" or a cross."""
+        plain, lead = block.document.plain, block.lead
+        text = plain[max(lead.start, lead.end - _LABEL_REACH) : lead.end] if lead else ""
+        text += "\n" + plain[max(block.start, at - _LABEL_REACH) : at]
+        for line in reversed(text.lower().split("\n")):
+            label, colon, _ = line.replace("*", "").strip().partition(":")
+            mark = label if colon and label.isascii() else label[:1]
+            if self._cues["right-way"].is_word(mark):
+                return False
+            if self._cues["wrong-way"].is_word(mark):
+                return True
+        return False
 
     def _in_fence(self, reference: Reference) -> Stance:
         """Code in a fence is an example by nature; what it uses must be real all the same."""

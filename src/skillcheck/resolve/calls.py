@@ -173,6 +173,8 @@ def misfit_of(context: Context, reference: Reference, callee: Callee) -> Misfit 
     is_counted = arguments.complete and all(signature.is_ordered for signature in signatures)
     if not (callee.is_sure and is_counted) or misfit.fault is Fault.RETYPED:
         return None
+    if not (arguments.positional or arguments.keywords or arguments.signature):
+        return None  # A sketch leaves all arguments out.
     # A declaration with other names for its parameters may be of another function.
     shared = set(arguments.positional) & set(misfit.signature.names)
     return None if arguments.types and len(shared) * 2 <= len(arguments.positional) else misfit

@@ -53,7 +53,9 @@ def by_history(context: Context, citation: Citation) -> Moved | Unmoved | None:
         return None
     is_clear = all(place == now for place, _ in places)
     is_known = not citation.reference.is_piece and not history.is_cut_off(origin)
-    is_sure = is_exact and is_clear and was_right and is_known
+    # A range that grew by half takes in much that the sentence never meant.
+    is_alike = now is not None and now.last - now.first <= 1.5 * (lines.last - lines.first) + 3
+    is_sure = is_exact and is_clear and was_right and is_known and is_alike
     commit = _first_move(citation, origin, old, lines)
     return Moved(origin, commit, now, is_exact, is_clear, is_sure)
 

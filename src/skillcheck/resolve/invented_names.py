@@ -85,6 +85,8 @@ def _near_miss(reference: Reference, name: str, tree: Tree) -> NotIn | None:
     is_member_call = bool(reference.parts[1:]) and reference.role is Role.CALL
     if reference.is_piece and not is_member_call:
         return None
+    if reference.parts[1:] and _is_a_dependency(tree, reference.parts[0].text):
+        return None
     is_plain = reference.role is not Role.CALL and reference.role is not Role.DECORATOR
     for other in islice(near_misses(tree, name), 10):
         is_respelt = "".join(words_of(other)) == "".join(words_of(name))

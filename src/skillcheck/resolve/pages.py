@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from string import digits
 
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.pages import may_be_page, pages_named_like, pages_of
@@ -68,7 +69,7 @@ def _with_new_id(tree: Tree, gone: Gone) -> Gone:
 
 
 def resolve_section(context: Context, reference: Reference) -> Found | NotIn | None:
-    """A bold run-in heading counts, and so does part of a long heading."""
+    """Part of a long heading counts, and so does a label in bold or at the start of a line."""
     near = (r for at, r in context.neighbours(reference, Form.PATH) if at is Nearness.SENTENCE)
     pages = [path for path in near if path.name.endswith(".md")]
     if len(pages) != 1 or not reference.name[0].isupper() or not _is_a_title(reference, pages[0]):
@@ -82,6 +83,10 @@ def resolve_section(context: Context, reference: Reference) -> Found | NotIn | N
     for title, line in (bold | headings).items():
         if _letters(reference.name) in _letters(title):
             return Found(Place(tree, file.path, line))
+    for number, text in enumerate(file.lines, 1):
+        label, colon, _ = text.partition(":")
+        if colon and _letters(label).lstrip(digits).startswith(_letters(reference.name)):
+            return Found(Place(tree, file.path, number))
     nearest = tuple(closest(reference.name, headings, 3))
     return NotIn(Place(tree, file.path), file.path, "section", Proof.CLOSED_SET, nearest)
 

@@ -129,7 +129,10 @@ def _absent(context: Context, reference: Reference) -> Found | Gone | NotIn | Un
     if is_stand_in(reference.name, context.packs):
         return Unknown(Reason.STAND_IN)
     word_before = _words_around(reference)[0][-1]
-    if word_before in ("a", "an"):
+    # Bold also stresses an adjective, as in "our one **tool-free** skill".
+    is_code = reference.mention is not None and not reference.mention.is_bare
+    is_stress = not is_code and word_before not in ("", "the", "skill", "skill:")
+    if word_before in ("a", "an") or is_stress:
         return Unknown(SkillReason.ILLUSTRATION)
     is_located = any("skills/" in mention.text for mention in reference.block.mentions[:50])
     if is_located or word_before.endswith("'s"):

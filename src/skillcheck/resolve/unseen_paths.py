@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import posixpath
+from itertools import islice
 
 from skillcheck.codebase.absences import why_absent
 from skillcheck.codebase.history import Departure, history_of
 from skillcheck.codebase.paths import parents
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.references import Reference
+from skillcheck.instructions.references import Form, Reference
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.plumbing import globs
@@ -17,7 +18,7 @@ from skillcheck.plumbing.phrases import closest
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.outputs import is_output, is_written_by_code
 from skillcheck.resolve.results import Gone, NotIn, Place, Proof
-from skillcheck.resolve.routes import Route
+from skillcheck.resolve.routes import Route, skill_folder
 
 _SPELLINGS = {".yml": ".yaml", ".yaml": ".yml"}
 
@@ -64,6 +65,8 @@ def never_there(context: Context, reference: Reference, route: Route) -> Gone | 
                     if is_made
                     else _gone_before(context, reference, tree, candidate, departure)
                 )
+        if _is_included(tree, route.suffix) or _is_for_others(context, reference, candidate):
+            return None
         # Two folders of a longer path are enough to show that it means this tree.
         if 0 < above.index(known) < depth - 1:
             missing = above[above.index(known) - 1]
@@ -76,6 +79,22 @@ def never_there(context: Context, reference: Reference, route: Route) -> Gone | 
                 is_doubtful=is_doubtful
             )
     return _bare_name(context, reference, route)
+
+
+def _is_included(tree: Tree, path: str) -> bool:
+    """A header that the code includes by this very path is a dependency's, or is generated."""
+    uses = islice(tree.mentions(path), 50) if "/" in path and tree.is_code(path) else ()
+    return any(use.rest_of_line[0].replace(b" ", b"")[:-1] == b"#include" for use in uses)
+
+
+def _is_for_others(context: Context, reference: Reference, path: str) -> bool:
+    """An example in a skill that no agent loads from where it lies, and that names no file here."""
+    document, tree = reference.document, context.home
+    folder = None if document.path.startswith(".") else skill_folder(tree, document)
+    if not (folder and reference.in_fence) or path.startswith(f"{folder}/"):
+        return False
+    written = {other.name for other in context.reading(document).of_form(Form.PATH)}
+    return not any("/" in other and tree.paths.is_file(other) for other in written)
 
 
 def misplaced(context: Context, reference: Reference, route: Route) -> NotIn | None:

@@ -112,7 +112,7 @@ def _gone(gone: Gone, name: Token, at: Token | None) -> Verdict:
             else f"{name.text} was removed."
         )
         evidence = [changed(tree, "taken out" if gone.scope else "removed", gone.commit)]
-        evidence += [seen_at(now, "it is still here")] if now else []
+        evidence += [seen_at(now, "what is left of it is here")] if now else []
     place = f"{was.path}:{was.line}" if was.line else was.path
     evidence.append(seen(tree, f"{place} had it at {short(gone.then)}"))
     return refuted(

@@ -54,7 +54,9 @@ def find_rename(name: str, home: Rewrite, whole_change: Rewrites, packs: Packs) 
         return proved[0].rename(is_sure=len(successors) == 1 and len(votes) < 2)
     # In a large rewrite, some unrelated word is bound to stand where the name stood.
     likely = [one for one in in_place if one.kept_share >= _ALIKE or _are_akin(name, one.word)]
-    likely += [other for other in others if other.kept_share >= _ALIKE]
+    likely += [
+        o for o in others if o.kept_share >= (_ALIKE if _are_akin(name, o.word) else _MOSTLY)
+    ]
     best = max(likely, key=lambda one: (one.kept_share, votes[one.word]), default=None)
     return best.rename(is_sure=False) if best else None
 

@@ -9,7 +9,7 @@ from skillcheck.instructions.document import Block
 from skillcheck.instructions.extract.pieces import add_path, add_pieces
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Role, Token
-from skillcheck.instructions.shapes import path_shape
+from skillcheck.instructions.shapes import ROOT_VARIABLE, TEMPLATE, path_shape
 
 _BRANCH = re.compile(r"([ \t│|]*)(?:[├└|]─+|[|`+\\]--+)[ \t]*((?:\{[^{}#]*\}|[^\s#])+)")
 
@@ -36,7 +36,10 @@ def _read(reading: Reading, fence: Block) -> None:
             is_path = name.endswith("/") or path_shape(name, 0, reading.packs)
             if is_path:
                 entry = Token(name, at + branch.start(2))
-                add_path(reading, fence, entry, role=Role.ENTRY, base=folder)
+                if TEMPLATE.search(ROOT_VARIABLE.sub("", folder)):  # no one folder holds it
+                    add_path(reading, fence, entry, is_piece=True)
+                else:
+                    add_path(reading, fence, entry, role=Role.ENTRY, base=folder)
             rest = branch.end() if is_path else branch.start(2)
             add_pieces(reading, fence, drawn[rest:], at + rest)
         elif len(words := drawn.split()) == 1 and words[0].strip("│|"):

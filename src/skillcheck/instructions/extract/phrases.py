@@ -10,9 +10,9 @@ from skillcheck.instructions.references import Form, Role, Token
 from skillcheck.instructions.shapes import HYPHENATED, IDENTIFIER, tokens
 
 _QUOTATION = re.compile(r'(?<![A-Za-z0-9])["“「](?=\S)([^"“”「」]{3,200})["”」](?![A-Za-z0-9])')
-# A time stamp, a level or the name of an exception, and then the message.
+# A time stamp, a level or the name of an exception, and then the message. `[x]` is a check box.
 _LOG_LINE = re.compile(
-    r"^[ \t]*(?:\[[^\]\n]{1,40}\]|\w*(?:Error|Warning|Exception|ERROR|WARNING):) "
+    r"^[ \t]*(?:\[[^\]\n]{2,40}\]|\w*(?:Error|Warning|Exception|ERROR|WARNING):) "
     r"([A-Za-z]+(?: [A-Za-z]+){2,})",
     re.MULTILINE,
 )
