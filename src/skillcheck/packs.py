@@ -35,7 +35,7 @@ SCHEMA = {
     "wording": (
         *("roughly", "counts-lines", "commits", "pins", "dependencies", "plain-words"),
         *("parameters", "members", "has", "refused"),
-        *("takes", "option-of"),
+        *("takes", "option-of", "means", "points"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(
             "conditional",

@@ -27,6 +27,7 @@ _FALLBACK = re.compile(
       | :?[-=](?P<shell>[^${{}}`\n]+)\}}""",
     re.VERBOSE,
 )
+_SPELT = re.compile(rf"""["']?\s*[:=]\s*({LITERAL})\s*(?:[,;)}}\\#"']|//|$)""")
 
 
 class Source(Enum):
@@ -34,6 +35,7 @@ class Source(Enum):
 
     CONSTANT = auto()
     KEY = auto()
+    SPELT = auto()  # only the text of its line gives it, as in a call or an object
     FIELD = auto()
     PARAMETER = auto()
     OPTION = auto()
@@ -41,7 +43,7 @@ class Source(Enum):
 
     @property
     def is_default(self) -> bool:
-        return self not in (Source.CONSTANT, Source.KEY)
+        return self not in (Source.CONSTANT, Source.KEY, Source.SPELT)
 
 
 class Value(NamedTuple):
@@ -81,6 +83,22 @@ def values_in(tree: Tree, path: str, name: str) -> list[Value]:
         Value(path, fact, owners, source, _literal(file, fact.value, source))
         for fact, owners in lineages(file.outline)
         if fact.name == name and (source := _source(fact, owners))
+    ]
+
+
+@remembered
+def spelt_in(tree: Tree, path: str, name: str) -> list[Value]:
+    """`name: 2` or `name=2` in any language, if the file gives the name no second value."""
+    uses = islice(tree.file(path).uses(name), _USES_IN_A_FILE)
+    given = {
+        found[1]: use.line
+        for use in uses
+        if (found := _SPELT.match(use.rest_of_line[1].decode(errors="replace")))
+    }
+    return [
+        Value(path, Fact(name, "key", line, line, text), (), Source.SPELT, text)
+        for text, line in given.items()
+        if len(given) == 1
     ]
 
 

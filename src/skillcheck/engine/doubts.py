@@ -45,12 +45,17 @@ def weighed(context: Context, reference: Reference, rule: str, verdict: Verdict)
 
 def _doubt(context: Context, reference: Reference, rule: str, verdict: Verdict) -> Enum | None:
     stance = Stance.STATED if ignores_stance(rule) else context.stance(reference)
+    if stance is Stance.PLANNED and rule == "wrong-call" and reference.parts[1:]:
+        # A function that its module has is not still to be written, whatever is said elsewhere.
+        stance = context.wording(reference.document).own_stance(reference)
     if verdict.proof not in _PROOFS_THAT_COUNT[stance]:
         return stance
     if verdict.proof in _BY_HISTORY:
         if (reference.is_piece or rule == "wrong-value") and _follows_a_change(context, reference):
             return Reason.OF_ITS_TIME
-        is_told = not ignores_stance(rule) and _tells_of_the_change(context, reference, verdict)
+        if ignores_stance(rule):
+            return None
+        is_told = _tells_of_the_change(context, reference, verdict._replace(rule=rule))
         return Reason.TELLS_OF_CHANGE if is_told else None
     if rule == "missing-skill" or any(step.root for step in verdict.evidence):
         return None
@@ -80,7 +85,8 @@ def _tells_of_the_change(context: Context, reference: Reference, verdict: Verdic
     sentence, block = sentence_of(reference), reference.block
     text = sentence.text if sentence and not block.table else block.text
     if sentence and any(_names(text, block.document, edit) for edit in verdict.edits):
-        return True
+        # A sentence about a default often lists the other values too.
+        return verdict.rule != "wrong-value" or _was_reworded_since(context, reference, verdict)
     # Whoever removes a thing and names it in the same breath is most likely saying so.
     if verdict.proof is Proof.GONE_WITH and sentence:
         before, _ = words_around(reference, sentence)

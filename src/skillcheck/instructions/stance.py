@@ -104,6 +104,8 @@ class Wording:
 
     def may_tell_of_a_change(self, reference: Reference) -> bool:
         """Whether the text is anything but a plain statement that the thing is there."""
+        if self._is_pointed_to(reference):
+            return False
         sentence = sentence_of(reference)
         block = reference.block
         if sentence is None:
@@ -129,8 +131,8 @@ class Wording:
         cues, (before, after) = self._cues, words_around(reference, sentence)
         if self.is_denied(before, after) or self.is_denied_next(sentence):
             return Stance.DENIED
-        is_pair = len(sentence.mentions) == 2
-        if (
+        is_pair, is_pointer = len(sentence.mentions) == 2, self._is_pointed_to(reference)
+        if not is_pointer and (
             cues["unwanted"].ends(before, 1)
             or cues["past"].is_in(f"{before} {after[:30]}")
             or cues["gone"].ends(before, 2)
@@ -157,13 +159,23 @@ class Wording:
             is_caption = sentence.words in ("§:", "§ :") and sentence.block in self._captions
             is_written = cues["writes"].ends(before, 5) and "existing" not in before
             is_made = is_copy or is_optional or is_caption or is_written
-        if is_made or cues["planned"].ends(before, 4) or cues["planned"].starts(after, 3):
+        is_source = is_pointer or (is_path and cues["means"].ends(before))
+        is_made = (is_made or cues["planned"].ends(before, 4)) and not is_source
+        if is_made or cues["planned"].starts(after, 3):
             return Stance.PLANNED
         if around is Stance.STATED and (
             cues["example"].ends(before, 4) or cues["example"].is_in(after[:40])
         ):
             return Stance.EXAMPLE
         return around
+
+    def _is_pointed_to(self, reference: Reference) -> bool:
+        """Nobody says "see `x`" of what is gone, but "if you see `x`" is another matter."""
+        before = reference.mention.before if reference.mention else ""
+        is_met = self._cues["conditional"].ends(before, 3) or self._cues["negations"].ends(
+            before, 2
+        )
+        return self._cues["points"].ends(before) and not is_met and "you" not in before.split()[-4:]
 
     def _is_marked_wrong(self, block: Block, at: int) -> bool:
         """Whether the last label that opens a line, here or in the lead, is "Wrong:" or a cross."""

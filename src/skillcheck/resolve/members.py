@@ -182,7 +182,9 @@ def weighed_in_type(
         # A Rust trait that is implemented for every type may have taken the method over.
         is_moved = language == "rust" and not is_value and _is_spelt(tree, fact.name, member)
         return Unknown(Doubt.GIVEN_ELSEWHERE) if is_moved else found
-    if _is_spelt(tree, fact.name, member):
+    # A binding's `press.run` says nothing of `press::run`.
+    languages = (language_of(use.file.path) for use in _spellings(tree, fact.name, member))
+    if any(other == language or "::" not in reference.subject.text for other in languages):
         return Unknown(Doubt.GIVEN_ELSEWHERE)
     if missing := not is_tied and root_not_given(context, reference.block):
         return missing

@@ -25,7 +25,7 @@ from skillcheck.resolve.invented_names import (
     misspelt_external,
     unread_variable,
 )
-from skillcheck.resolve.removed_names import removed
+from skillcheck.resolve.removed_names import removed, removed_file
 from skillcheck.resolve.results import (
     Found,
     Gone,
@@ -110,6 +110,8 @@ def _resolve(context: Context, reference: Reference, part: Token) -> NameResult:
         return NameResult(gone[0], kind_at(gone[1]), part)
     if result := leftover or external:
         return NameResult(result, kind, part)
+    if file := _removed_file(context, reference, part):
+        return NameResult(file, kind, part)
     found, family = _never_there(context, reference, part)
     return NameResult(found, family or kind, part)
 
@@ -169,6 +171,17 @@ def _removed(
                 ):
                     reason = None
                 return reason or gone, owner
+    return None
+
+
+def _removed_file(context: Context, reference: Reference, part: Token) -> Gone | None:
+    """Only for a name that stands alone in prose: in an example it may be anything's."""
+    is_alone = reference.role is Role.PLAIN and not (reference.is_piece or reference.parts[1:])
+    if not is_alone or reference.in_fence or not is_telling(reference, part.text):
+        return None
+    with context.asking_history():
+        gone = removed_file(context, reference, part, subjects(context, reference.block)[0])
+        return None if gone and survey(context, reference.document).is_foreign else gone
     return None
 
 

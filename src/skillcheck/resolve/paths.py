@@ -166,12 +166,8 @@ def path_drift(context: Context, reference: Reference, route: Route) -> PathResu
         gone = next(filter(None, map(vanished.exact, filter(None, route.candidates))), [])
         # A loose a/b is too often the end of some unrelated path.
         is_telling = not reference.is_piece or has_file_type(route.suffix, tree.packs)
-        if (
-            not gone
-            and not route.anchored
-            and is_telling
-            and not is_stand_in(route.suffix, tree.packs)
-        ):
+        is_meant = route.suffix.count("/") > 1 or not is_stand_in(route.suffix, tree.packs)
+        if not gone and not route.anchored and is_telling and is_meant:
             gone = vanished.ending_in(route.suffix)
         gone = [path for path in gone if not tree.paths.is_folder(path)]
         departure = history.departure(gone[0]) if gone else None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 from itertools import islice
 
+from skillcheck.codebase.absences import why_absent
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.past import files_that_had
 from skillcheck.codebase.history.removals import trace_removal
@@ -21,6 +23,7 @@ from skillcheck.resolve.scopes import times
 
 _WORDS_OF_A_RARE_NAME = 3
 _ENOUGH_SIBLINGS = 2
+_MOST_FILES = 10
 
 
 def removed(
@@ -44,6 +47,29 @@ def removed(
         if is_left_over:
             break
     return None
+
+
+def removed_file(context: Context, reference: Reference, name: Token, tree: Tree) -> Gone | None:
+    """A module, a script or a workflow that went by this name, without its extension."""
+    history, origin = history_of(tree), context.origin(reference, tree, name)
+    paths = history.vanished_since(origin).with_stem(name.text) if origin else []
+    for path in paths[:_MOST_FILES]:
+        is_program = tree.is_code(path) or path.startswith(".github/workflows/")
+        is_named = is_program and _stem(path) == name.text and not why_absent(tree, path)
+        if origin and is_named and (departure := history.departure(path)):
+            commit, new = departure.commit, departure.successor
+            if commit and not new and history.adds_submodule(commit):
+                return None
+            is_renamed = new is not None and _stem(new) != "__init__"
+            successor, now = (_stem(new), Place(tree, new)) if new and is_renamed else (None, None)
+            return Gone(
+                Place(tree, path), origin, Proof.DRIFT, commit, successor, departure.is_sure, now
+            )._replace(is_doubtful=successor is None)
+    return None
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _is_borrowed(context: Context, reference: Reference) -> bool:
@@ -70,7 +96,8 @@ def _counts(
 ) -> bool:
     is_rare = len(words_of(name)) >= _WORDS_OF_A_RARE_NAME
     # Tests define their own versions of a library's fixtures and helpers.
-    if is_test(owner.use.file.path) and not (is_rare or name.lower().startswith("test")):
+    is_its_own = is_rare or name.lower().startswith(("test", "--"))
+    if is_test(owner.use.file.path) and not is_its_own:
         return False
     if reference.is_piece and name in context.reading(reference.document).defined and not is_rare:
         return False

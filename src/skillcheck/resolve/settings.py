@@ -4,21 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from skillcheck.codebase.configuration import Setting, line_lengths, ports, submodules
 from skillcheck.codebase.project import dig, plain_name
 from skillcheck.codebase.scopes import Scope, members_of, scope_of
-from skillcheck.codebase.tree import Tree
+from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.codebase.values import DATA_FILES
 from skillcheck.instructions.references import Form, Reference, Role, Token
+from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.structure import Nearness, sentence_of
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.holders import holders_of
-from skillcheck.resolve.results import Found, Gone, NotIn, Place, Resolution, Unknown, place_of
+from skillcheck.resolve.results import (
+    Found,
+    Gone,
+    NotIn,
+    Place,
+    Proof,
+    Resolution,
+    Unknown,
+    place_of,
+)
 from skillcheck.resolve.scopes import look_up, not_in
 from skillcheck.resolve.values import Comparison, Differs, Why, drift
 
 _SPACED = str.maketrans(dict.fromkeys("`.,:;()/*-", " "))
+_MOST_FILES = 20
 
 
 def _place(tree: Tree, setting: Setting) -> Place:
@@ -113,7 +125,39 @@ def resolve_key(context: Context, reference: Reference) -> tuple[Token, Resoluti
             return (key, found) if isinstance(found, Gone) else None
         if placed := _in_table(context, reference, key, holder.tree, path, tables):
             return key, placed
-    return None
+    gone = None if is_sample else _lost_key(context, reference, key, tables)
+    return (key, gone) if gone else None
+
+
+def _lost_key(context: Context, reference: Reference, key: Token, tables: list[str]) -> Gone | None:
+    """No file is named, but one had just this path of keys, and now none has."""
+    tree, keys = context.main, [*tables, key.text]
+    is_telling = len(keys) > 2 or any(map(is_distinctive, keys))
+    if not is_telling or reference.arguments or reference.in_fence or not all(keys):
+        return None
+
+    def data_files(then: Tree, *words: str) -> list[str]:
+        paths = (p for p in then.paths_with(*words) if p.endswith(DATA_FILES) and not is_test(p))
+        return list(islice(paths, _MOST_FILES))
+
+    def scope_in(then: Tree) -> Scope:
+        found = ((path, dig(then.file(path).outline, *keys)) for path in data_files(then, *keys))
+        members = next((members_of(path, [fact]) for path, fact in found if fact), {})
+        return Scope(".".join(tables), "key", "", None, members, "")
+
+    # Data may just stop setting a key that the code still reads.
+    if not data_files(tree, tables[0]) or tree.has(".".join(keys)):
+        return None
+    if any(tree.is_code(path) for path in tree.paths_with(*keys[-2:])):
+        return None
+    found = look_up(context, reference, key, tree, scope_in)
+    is_drift = isinstance(found, Gone) and found.proof is Proof.DRIFT
+    is_ours = isinstance(found, Gone) and tree.paths.is_file(found.was.path)
+    return (
+        found._replace(is_doubtful=True)
+        if isinstance(found, Gone) and is_drift and is_ours
+        else None
+    )
 
 
 def _all_keys(path: str, tree: Tree) -> Scope:

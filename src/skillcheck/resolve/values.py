@@ -12,7 +12,7 @@ from skillcheck.codebase.declarations import language_of, may_declare
 from skillcheck.codebase.history.past import tree_at
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree, is_test
-from skillcheck.codebase.values import Source, Value, is_constant_name, values_in
+from skillcheck.codebase.values import Source, Value, is_constant_name, spelt_in, values_in
 from skillcheck.instructions.literals import Literal, Tie, keys_above, literals_beside
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
@@ -125,6 +125,8 @@ def candidates(
     for holder in holders_of(context, reference):
         files = holder.files[:_MOST_FILES]
         values = _held_by([v for f in files for v in values_in(holder.tree, f.path, name)], above)
+        if not values and not above and not files[1:] and holder.nearness < Nearness.SECTION:
+            values = spelt_in(holder.tree, files[0].path, name) if reference.assigned else []
         if values:
             return Candidates(holder.tree, values, holder.nearness < Nearness.SECTION)
     if above:
@@ -249,6 +251,8 @@ def _may_state(
         # A class's own listing shows its fields with their types.
         line = reference.document.plain[reference.end : literal.token.start]
         is_listing = value.source is Source.FIELD and ":" in line and "=" in line
+        if value.source is Source.SPELT:  # a call in an example passes what it likes
+            return not reference.in_fence
         return found.chosen and (value.source is Source.KEY or is_listing)
     if value.source is Source.KEY and not is_only:
         return False
@@ -267,7 +271,8 @@ def _changed(
     name, stated = now.fact.name, normal(literal.token.text)
 
     def held(then: Tree) -> bool:
-        values = [v for v in values_in(then, now.path, name) if v.address == now.address]
+        read = spelt_in if now.source is Source.SPELT else values_in
+        values = [v for v in read(then, now.path, name) if v.address == now.address]
         if not values and is_only:  # it may have moved
             values = [v for v in _anywhere(then, name) if v.source is now.source]
             values = values if len(values) == 1 else []
@@ -283,7 +288,7 @@ def _differs(literal: Literal, found: Candidates) -> Differs | None:
     real = value.text or ""
     if value.source in (Source.PARAMETER, Source.FIELD, Source.KEY) and not found.chosen:
         return None
-    if value.fact.name.startswith("-") and not found.chosen:
+    if value.source is Source.SPELT or (value.fact.name.startswith("-") and not found.chosen):
         return None
     if literal.tie is not Tie.DEFAULT:
         is_fixed = value.source is Source.KEY or (

@@ -10,6 +10,7 @@ from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.made_files import renamed_by_code
 from skillcheck.resolve.outputs import vanished_folder
+from skillcheck.resolve.packages import resolve_package
 from skillcheck.resolve.paths import resolve_path
 from skillcheck.resolve.results import Gone, NotIn, Unknown
 from skillcheck.resolve.routes import Route
@@ -25,8 +26,11 @@ def path_verdict(context: Context, reference: Reference) -> Verdict:
         return gone_verdict(reference, route, resolution)
     if route and isinstance(resolution, NotIn):
         return _not_in_folder(reference, route, resolution)
-    if isinstance(resolution, Unknown) and (renamed := renamed_by_code(context, reference)):
-        return verdict_of(*renamed)
+    if isinstance(resolution, Unknown):
+        if package := resolve_package(context, reference):
+            return verdict_of(*package, at=package[1])
+        if renamed := renamed_by_code(context, reference):
+            return verdict_of(*renamed)
     return verdict_of(resolution, reference.subject)
 
 

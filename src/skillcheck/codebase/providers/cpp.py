@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck.codebase.facts import Fact, Kind, file_fact
@@ -76,9 +77,29 @@ class _Reader:
         """Its members, and why there may be others."""
         found = [f for node in unwrapped(body, _WRAPPERS) for f in self._facts(node, owner, depth)]
         members = tuple(fact for fact in found if fact is not _MACRO_USE)
-        if body is None or body.has_error:
+        if body is None or self._hides_members(body):
             return members, HAS_ERRORS
         return members, USES_MACRO if len(members) < len(found) else ""
+
+    def _hides_members(self, body: Node) -> bool:
+        """An error within a function's own braces hides nothing that lies around them."""
+        pending = [body] if body.has_error else []
+        while pending:
+            node = pending.pop()
+            if node.type == "compound_statement" and self._is_balanced(node):
+                continue
+            flawed = [child for child in node.children if child.has_error]
+            if node.is_error or not flawed:
+                return True
+            pending += flawed
+        return False
+
+    def _is_balanced(self, block: Node) -> bool:
+        """Whether the parser ended it where counting braces does."""
+        text = self.source.plain[block.start_byte : block.end_byte]
+        depths = accumulate(1 if byte == ord("{") else -1 for byte in text if byte in b"{}")
+        *inner, last = list(depths) or [1]
+        return text.endswith(b"}") and last == 0 and all(inner)
 
     def _text(self, node: Node | None) -> str:
         return self._between(*node.byte_range) if node else ""
@@ -172,7 +193,7 @@ class _Reader:
             fact = fact._replace(members=members, open=why_open, bases=bases)
         if name and name.type == "template_type":
             fact = fact._replace(traits=(*fact.traits, "specialization"))
-        if node.has_error:
+        if self._hides_members(node):
             fact = fact._replace(open=HAS_ERRORS)
         elif self.source.inserts_text(*node.byte_range):
             fact = fact._replace(open=USES_MACRO)

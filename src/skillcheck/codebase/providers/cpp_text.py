@@ -25,6 +25,8 @@ _FOREIGN = re.compile(
     rb"|__(?:launch_bounds__|attribute__|align__|declspec)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
     rb"|<<<[^;]{0,500}?>>>|\{%[^%]{0,500}%\}|\{#[^#]{0,500}#\}|\{\{ [a-z_][^{},\n]{0,200} \}\}"
 )
+# The grammar takes no braces as a parameter's default.
+_BRACED_DEFAULT = re.compile(rb"= ?(\{[^{}();\n]{0,200}\})(?=\s*[,)])")
 # A word in capitals, the gap after it, and the word that follows.
 _CAPITALS = re.compile(rb"([A-Z](?<!\w.)[A-Z0-9_]{2,})(\s+)(?=([A-Za-z_~]\w*))")
 _QUALIFIER_ENDINGS = (
@@ -102,6 +104,8 @@ class Preprocessed:
                 self._insertions.append(found.start())
             if found[0].startswith(b"{{"):
                 self._plain[found.start() : found.end()] = b"j" * len(found[0])
+        for found in _BRACED_DEFAULT.finditer(bytes(self._plain)):
+            self._plain[found.start(1) : found.end(1)] = b"j" * len(found[1])
 
     def _blank_attribute_macros(self) -> None:
         text = bytes(self._plain)
