@@ -141,7 +141,7 @@ def is_constant_name(name: str) -> bool:
 
 def _literal(file: SourceFile, text: str | None, source: Source) -> str | None:
     """Looks through `field(default=1)`, and through a constant of the same file."""
-    if text is None:
+    if text is None or "${" in text:
         return None
     maker, _, arguments = text.partition("(")
     if maker.rpartition(".")[2] in ("field", "Field"):

@@ -44,6 +44,14 @@ def weighed(context: Context, reference: Reference, rule: str, verdict: Verdict)
 
 
 def _doubt(context: Context, reference: Reference, rule: str, verdict: Verdict) -> Enum | None:
+    # A sample of output has its own commits and headings.
+    is_its_own = reference.form is Form.HASH or reference.subject.text.startswith("#")
+    if (
+        is_its_own
+        and verdict.proof is not Proof.DRIFT
+        and context.wording(reference.document).is_sample
+    ):
+        return Stance.EXAMPLE
     stance = Stance.STATED if ignores_stance(rule) else context.stance(reference)
     if stance is Stance.PLANNED and rule == "wrong-call" and reference.parts[1:]:
         # A function that its module has is not still to be written, whatever is said elsewhere.

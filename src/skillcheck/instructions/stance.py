@@ -127,6 +127,12 @@ class Wording:
         )
         return any(self._cues["change-logs"].is_in(t.lower().replace("_", " ")) for t in titles)
 
+    @cached_property
+    def is_sample(self) -> bool:
+        """Whether the file's name calls it a template or a set of examples."""
+        name = posixpath.basename(self._reading.document.path).lower()
+        return self._cues["example"].is_in(name.replace("_", " ").replace("-", " "))
+
     def _in_sentence(self, reference: Reference, sentence: Sentence) -> Stance:
         cues, (before, after) = self._cues, words_around(reference, sentence)
         if self.is_denied(before, after) or self.is_denied_next(sentence):

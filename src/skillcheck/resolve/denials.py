@@ -25,7 +25,9 @@ def is_plainly_denied(context: Context, reference: Reference) -> Literal["direct
         directness = "direct"
     else:
         return None
-    is_checkable = reference.form is Form.PATH or is_distinctive(reference.name)
+    # A compiler's own macro is defined in some builds, and not in others.
+    is_ours = is_distinctive(reference.name) and not reference.name.startswith("__")
+    is_checkable = reference.form is Form.PATH or is_ours
     # Migration notes may speak of a release that is still to come.
     is_timeless = not cues["conditional"].is_in(mention.before) and not wording.is_change_log(
         sentence.block

@@ -118,7 +118,9 @@ def _is_loose(reference: Reference, tree: Tree, chain: Chain, index: int) -> boo
     """A dotted name that the code spells out as it is, say in a string, is no attribute path."""
     owner, name = chain.names[index - 1 : index + 1]
     if reference.role is Role.IMPORT:
-        return iskeyword(name)
+        # If the code imports it too, a build supplies it, as it does a compiled module.
+        lines = (use.rest_of_line[0].split() for use in _spellings(tree, owner, name))
+        return iskeyword(name) or any(words[:1] in ([b"import"], [b"from"]) for words in lines)
     if reference.block.label.startswith("py"):
         # A compiler for a language within Python may know names that its module does not.
         module = reach(tree, chain, index)[0]

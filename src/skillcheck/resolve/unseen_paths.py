@@ -44,6 +44,11 @@ def never_there(context: Context, reference: Reference, route: Route) -> Gone | 
     tree, depth = route.tree, route.suffix.count("/")
     if context.stance(reference) not in (Stance.STATED, Stance.EXAMPLE):
         return None
+    # A permission may cover files that are yet to come, and any agent's own file may be spoken of.
+    is_pattern = globs.is_glob(route.suffix) or not _extension(route.suffix)
+    is_permission = reference.block.kind == "field" and is_pattern
+    if is_permission or route.suffix in tree.packs["agents.files"]:
+        return None
     if depth == 0 and not (route.anchored and (route.prefix or not reference.base)):
         return _bare_name(context, reference, route)
     for candidate in route.candidates:
