@@ -4,6 +4,7 @@ It is proved when the path was there as the line was written and a later commit 
 it, when only its letter case differs, or when its folder is tracked and lacks it. A path may start
 at the document's folder, any folder above it, an earlier `cd` or a tree diagram's parent, or be the
 end of a longer path. Ignored, generated, personal, submodule and to-be-created files are unknown.
+A name such as `@acme/tools` is reported if it was a package of the Node workspace, and is none now.
 
 Wrong, after the file moved:
 

@@ -4,7 +4,8 @@ It is proved when the repository defined the name as the line was written and a 
 or renamed it, when a decorator or call bears the project's name, or when one of our classes has no
 such member. A name that is an underscore, a plural or one word away from a real one is a warning.
 Comments, docstrings and documents do not count as code. What an example defines is left alone.
-History also proves the loss of a key of a data file, a workflow's job, a CMake option or a flag.
+History also proves the loss of a key of a data file, a workflow's job, a CMake option or a flag,
+and of a module or workflow that is named without its extension.
 
 Wrong, after a rename:
 

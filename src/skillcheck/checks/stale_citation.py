@@ -4,6 +4,7 @@ The cited lines are mapped through the file's changes since the citation was wri
 paragraph does not reset that date; only a new number does. Apart from history, the line must be in
 the file, and at or within a symbol or a quotation that the sentence puts there. "Around line 90"
 may be off by ten lines, and each end of a range by a quarter of its length, five lines at most.
+The fix of a range that has grown by more than half is not safe.
 
 A number may have been corrected against code that changed again before it was committed. So a new
 number in an unchanged sentence is compared with the lines that the old one meant. If they differ

@@ -6,7 +6,8 @@ agreed when the line was written, any wording counts and the fix is safe. Otherw
 assert the value, and one place must settle it. Versions, line lengths, ports and submodules are
 compared with their configuration files, and GPU targets with the rule packs. A value that the code
 computes is unknown, and an example that sets a value states none. A count, or a list that claims to
-be complete, is compared with the folder or set that it describes.
+be complete, is compared with the folder or set that it describes. In a file of any language that
+the text names, history also proves that `name: 2` or `name=2` has changed.
 
 Wrong, for `os.environ.get("ORCHARD_MODE", "auto")`:
 
