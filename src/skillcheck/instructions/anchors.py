@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -23,11 +24,9 @@ class Outline(NamedTuple):
 
 
 def read_outline(path: str, text: str) -> Outline:
-    from github_slugger import GithubSlugger, slug
-
     document = read_blocks(path, text)
     outline = Outline({}, {})
-    slugger = GithubSlugger()
+    repeats: Counter[str] = Counter()
     links = _link_definitions(text)
     for block in document.blocks:
         # A heading inside a comment has been blanked.
@@ -36,13 +35,29 @@ def read_outline(path: str, text: str) -> Outline:
         line, _ = document.position(block.start)
         title = _shown(text[document.line_starts[line - 1] : block.end].strip(), links)
         outline.headings.setdefault(title.strip(), line)
-        outline.anchors[slugger.slug(title.strip())] = line
+        anchor = plain = _slug(title.strip())
+        while anchor in repeats:
+            repeats[plain] += 1
+            anchor = f"{plain}-{repeats[plain]}"
+        repeats[anchor], outline.anchors[anchor] = 0, line
         if title != title.strip():
             # The space beside an image or a tag is a hyphen on GitHub, and nothing elsewhere.
-            outline.anchors.setdefault(slug(title), line)
+            outline.anchors.setdefault(_slug(title), line)
     for found in _EXPLICIT.finditer(text):
         outline.anchors[(found[1] or found[2]).lower()] = document.position(found.start())[0]
     return outline
+
+
+def _slug(title: str) -> str:
+    return "".join(map(_slug_of_character, title.lower()))
+
+
+@cache
+def _slug_of_character(character: str) -> str:
+    """The slugger tries hundreds of ranges on each character, so each is asked for once."""
+    from github_slugger import slug
+
+    return str(slug(character))
 
 
 @cache
