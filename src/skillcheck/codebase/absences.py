@@ -47,7 +47,7 @@ def why_absent(tree: Tree, path: str) -> Absence | None:
         return Absence.LINKED_OUT if real is None or real == path else why_absent(tree, real)
     if posixpath.basename(path) in tree.packs["agents.personal"]:
         return Absence.PERSONAL
-    if is_ignored(tree, path):
+    if is_ignored(tree, path) and not _is_part_of_ignored_skill(tree, path):
         return Absence.IGNORED
     for pattern in tree.packs["generated.patterns"]:
         # A tracked folder that happens to be called build is no build folder.
@@ -58,6 +58,13 @@ def why_absent(tree: Tree, path: str) -> Absence | None:
     if "hip" in path.lower() and path in _hipified(tree):
         return Absence.HIPIFIED
     return Absence.TEMPLATED if template_of(tree, path) else None
+
+
+def _is_part_of_ignored_skill(tree: Tree, path: str) -> bool:
+    """A pattern that covers the skill too, which is here, explains no lost page or script."""
+    skills = filter(tree.paths.is_file, (f"{folder}/SKILL.md" for folder in parents(path)))
+    is_written = path.endswith(".md") or tree.is_code(path)
+    return is_written and any(is_ignored(tree, skill) for skill in skills)
 
 
 def template_of(tree: Tree, path: str) -> str | None:
