@@ -17,6 +17,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from measuring import PATIENCE_SECONDS, UNIT, measure
@@ -84,10 +85,13 @@ class Editor:
 
 
 def busiest_document(command: str, tree: Path) -> str:
-    listing = subprocess.run(
-        [command, "claims", "--format", "json"], cwd=tree, check=True, capture_output=True
-    )
-    files = [claim["file"] for claim in json.loads(listing.stdout)["claims"]]
+    def report(name: str) -> Any:
+        done = subprocess.run([command, name, "--format", "json"], cwd=tree, capture_output=True)
+        return json.loads(done.stdout) if done.stdout else sys.exit(done.stderr.decode())
+
+    # In a file about another project, the link that each edit adds would be no finding.
+    foreign = {f["file"] for f in report("verify")["findings"] if f["rule"] == "foreign-file"}
+    files = [claim["file"] for claim in report("claims")["claims"] if claim["file"] not in foreign]
     return statistics.mode(files) if files else sys.exit(f"{tree} has no claims")
 
 
