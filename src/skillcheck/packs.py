@@ -35,7 +35,7 @@ SCHEMA = {
     "wording": (
         *("roughly", "counts-lines", "commits", "pins", "dependencies", "plain-words"),
         *("parameters", "members", "has", "refused"),
-        *("takes", "option-of", "means", "points"),
+        *("takes", "option-of", "means"),
         *("denies-before", "denies-after", "denies-previous", "gone", "unwanted", "past"),
         *(
             "conditional",

@@ -53,9 +53,6 @@ def _doubt(context: Context, reference: Reference, rule: str, verdict: Verdict) 
     ):
         return Stance.EXAMPLE
     stance = Stance.STATED if ignores_stance(rule) else context.stance(reference)
-    if stance is Stance.PLANNED and rule == "wrong-call" and reference.parts[1:]:
-        # A function that its module has is not still to be written, whatever is said elsewhere.
-        stance = context.wording(reference.document).own_stance(reference)
     if verdict.proof not in _PROOFS_THAT_COUNT[stance]:
         return stance
     if verdict.proof in _BY_HISTORY:

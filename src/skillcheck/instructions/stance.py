@@ -104,8 +104,6 @@ class Wording:
 
     def may_tell_of_a_change(self, reference: Reference) -> bool:
         """Whether the text is anything but a plain statement that the thing is there."""
-        if self._is_pointed_to(reference):
-            return False
         sentence = sentence_of(reference)
         block = reference.block
         if sentence is None:
@@ -113,7 +111,6 @@ class Wording:
             words = line.partition("#")[2].lower() or line.partition("//")[2].lower()
         else:
             words = " ".join(s.words for s in (block.sentences if block.table else [sentence]))
-        words = words.replace("no-", "")  # as in "a no-GPU test", which denies nothing
         letters = [character for character in words if character.isalpha()]
         is_unreadable = sum(not letter.isascii() for letter in letters) * 4 > len(letters)
         cues = (self._cues[key] for key in ("gone", "past", "negations", "conditional"))
@@ -137,8 +134,8 @@ class Wording:
         cues, (before, after) = self._cues, words_around(reference, sentence)
         if self.is_denied(before, after) or self.is_denied_next(sentence):
             return Stance.DENIED
-        is_pair, is_pointer = len(sentence.mentions) == 2, self._is_pointed_to(reference)
-        if not is_pointer and (
+        is_pair = len(sentence.mentions) == 2
+        if (
             cues["unwanted"].ends(before, 1)
             or cues["past"].is_in(f"{before} {after[:30]}")
             or cues["gone"].ends(before, 2)
@@ -165,7 +162,7 @@ class Wording:
             is_caption = sentence.words in ("§:", "§ :") and sentence.block in self._captions
             is_written = cues["writes"].ends(before, 5) and "existing" not in before
             is_made = is_copy or is_optional or is_caption or is_written
-        is_source = is_pointer or (is_path and cues["means"].ends(before))
+        is_source = is_path and cues["means"].ends(before)
         is_made = (is_made or cues["planned"].ends(before, 4)) and not is_source
         if is_made or cues["planned"].starts(after, 3):
             return Stance.PLANNED
@@ -174,14 +171,6 @@ class Wording:
         ):
             return Stance.EXAMPLE
         return around
-
-    def _is_pointed_to(self, reference: Reference) -> bool:
-        """Nobody says "see `x`" of what is gone, but "if you see `x`" is another matter."""
-        before = reference.mention.before if reference.mention else ""
-        is_met = self._cues["conditional"].ends(before, 3) or self._cues["negations"].ends(
-            before, 2
-        )
-        return self._cues["points"].ends(before) and not is_met and "you" not in before.split()[-4:]
 
     def _is_marked_wrong(self, block: Block, at: int) -> bool:
         """Whether the last label that opens a line, here or in the lead, is "Wrong:" or a cross."""
