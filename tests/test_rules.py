@@ -27,7 +27,7 @@ def test_case(rule, case, tmp_path, monkeypatch):
     repository, roots = case.build(tmp_path)
     monkeypatch.chdir(repository.root)
     paths = case.expects("args")
-    result = skillcheck.verify(paths, roots=roots)
+    result = skillcheck.verify(paths, roots=roots, strict=bool(case.expects("strict")))
     findings = result.findings
 
     expected = [(rule, level, subject) for level in LEVELS for subject in case.expects(level)]
@@ -45,7 +45,9 @@ def test_case(rule, case, tmp_path, monkeypatch):
         assert any(claim[:2] == (subject, "unknown") and reason in claim[2] for claim in claims), (
             claims
         )
-    is_about_a_claim = expected or case.expects("verified") or case.expects("unknown")
+    if asked := case.expects("unaccounted"):
+        assert sorted(name.subject for name in result.unaccounted) == sorted(asked)
+    is_about_a_claim = expected or asked or case.expects("verified") or case.expects("unknown")
     assert is_about_a_claim, "a quiet case must say what became of the claim that it is about"
 
     if case.expects("fixed"):

@@ -9,7 +9,17 @@ import os
 from collections.abc import Iterable, Mapping
 
 from skillcheck.errors import SkillcheckError
-from skillcheck.model import CheckedClaim, Evidence, FailOn, Finding, Fix, Position, Result, Summary
+from skillcheck.model import (
+    CheckedClaim,
+    Evidence,
+    FailOn,
+    Finding,
+    Fix,
+    Position,
+    Result,
+    Summary,
+    Unaccounted,
+)
 from skillcheck.version import __version__
 
 __all__ = [
@@ -21,6 +31,7 @@ __all__ = [
     "Result",
     "SkillcheckError",
     "Summary",
+    "Unaccounted",
     "__version__",
     "verify",
 ]
@@ -39,6 +50,7 @@ def verify(
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
     fail_on: FailOn | None = None,
+    strict: bool = False,
     baseline: _Path | None = None,
     config: _Path | None = None,
 ) -> Result:
@@ -63,6 +75,7 @@ def verify(
         select=(select,) if isinstance(select, str) else tuple(select),
         ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore),
         fail_on=fail_on,
+        strict=strict,
         baseline=None if baseline is None else Path(baseline),
         config=None if config is None else Path(config),
     )

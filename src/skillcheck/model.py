@@ -84,6 +84,25 @@ class Finding:
     _scopes: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Unaccounted:
+    """A name that the tree lacks and nothing explains, at its first place in a file.
+
+    `text` is the sentence that holds it, and `near` has the nearest real names, best first.
+    """
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    subject: str
+    text: str
+    also: tuple[Position, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    near: tuple[str, ...] = ()
+
+
 class Anchor(NamedTuple):
     """Code that a claim rests on: a definition or key if it has a `name`, else these lines.
 
@@ -112,6 +131,8 @@ class CheckedClaim:
     end_line: int = 0
     end_column: int = 0
     depth: Depth = "name"
+    # An unknown claim whose name the tree lacks, with nothing to explain it.
+    unaccounted: bool = False
     _anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
 
@@ -142,7 +163,8 @@ class Reread:
 class Summary:
     """How many files were read, and what became of their claims and passages.
 
-    Of the verified claims, `statements` say more than that a name exists.
+    Of the verified claims, `statements` say more than that a name exists. `unaccounted` counts
+    names, each once for a file.
     """
 
     files: int = 0
@@ -153,6 +175,12 @@ class Summary:
     statements: int = 0
     passages: int = 0
     unreviewed: int = 0
+    unaccounted: int = 0
+
+
+def bare(subject: str) -> str:
+    """A name without the marks of how it is used, so that `@x`, `$x` and `x()` are one subject."""
+    return " ".join(subject.split()).lstrip("@$").removesuffix("()")
 
 
 def summarise(
@@ -165,6 +193,7 @@ def summarise(
         statements=sum(c.verdict == "verified" and c.depth == "statement" for c in claims),
         passages=len(passages),
         unreviewed=sum(passage.answer is None for passage in passages),
+        unaccounted=len({(c.file, bare(c.subject)) for c in claims if c.unaccounted}),
         **verdicts,
     )
 
@@ -206,6 +235,7 @@ class Result:
     notes: tuple[str, ...] = ()
     fail_on: FailOn = "error"
     reread: tuple[Reread, ...] = ()
+    unaccounted: tuple[Unaccounted, ...] = ()
     _passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
     _excerpts: Mapping[CodeLine, Excerpt] = field(default_factory=dict, repr=False, compare=False)

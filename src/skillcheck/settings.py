@@ -17,7 +17,7 @@ from skillcheck.repository.snapshot import Snapshot
 FILES = ("skillcheck.toml", "pyproject.toml")
 PLATFORMS = ("rocm", "cuda")
 _LISTS = ("include", "exclude", "select", "ignore", "packs")
-_KEYS = (*_LISTS, "fail-on", "platform", "baseline", "severity", "roots")
+_KEYS = (*_LISTS, "fail-on", "strict", "platform", "baseline", "severity", "roots")
 
 
 class RootSetting(NamedTuple):
@@ -37,6 +37,7 @@ class Settings:
     ignore: tuple[str, ...] = ()
     packs: tuple[str, ...] = ()
     fail_on: FailOn = "error"
+    strict: bool = False
     platform: str | None = None
     baseline: str | None = None
     severity: Mapping[str, str] = field(default_factory=dict)
@@ -115,6 +116,7 @@ class _Validator(NamedTuple):
             ignore=lists["ignore"],
             packs=lists["packs"],
             fail_on=self._choice("fail-on", table.get("fail-on", "error"), tuple(FAILING)),
+            strict=self._switch("strict", table.get("strict", False)),
             platform=self._choice("platform", table.get("platform"), PLATFORMS),
             baseline=self._path("baseline", table.get("baseline")),
             severity=severity,
@@ -147,6 +149,11 @@ class _Validator(NamedTuple):
         if value is not None and not _is_text(value):
             raise SkillcheckError(f"{self.label}: {key} must be a path")
         return None if value is None else str(value)
+
+    def _switch(self, key: str, value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise SkillcheckError(f"{self.label}: {key} must be true or false")
+        return value
 
     def _choice(self, key: str, value: Any, choices: tuple[str, ...]) -> Any:
         if value is not None and value not in choices:

@@ -10,8 +10,9 @@ from typing import cast
 
 from skillcheck.codebase.tree import Tree
 from skillcheck.engine.examination import Examination
+from skillcheck.engine.unaccounted import as_finding, unaccounted_of
 from skillcheck.instructions.document import Document
-from skillcheck.model import CheckedClaim, Evidence, Finding, Fix, Passage, Position, Severity
+from skillcheck.model import CheckedClaim, Evidence, Finding, Fix, Passage, Position, Severity, bare
 from skillcheck.plumbing.phrases import plural, short
 from skillcheck.verdicts.record import Verdict
 
@@ -23,7 +24,7 @@ _FACTS_SHOWN = 5
 
 def key_of(file: str, rule: str, subject: str) -> Key:
     """What makes a finding the same finding, wherever its line has moved."""
-    return file, rule, " ".join(subject.split()).lstrip("@$").removesuffix("()")
+    return file, rule, bare(subject)
 
 
 def _judged(run: Examination) -> Iterator[tuple[Document, list[Verdict]]]:
@@ -41,6 +42,9 @@ def findings_of(run: Examination) -> list[Finding]:
                 groups[key_of(document.path, verdict.rule, verdict.subject.text)].append(verdict)
         findings += [_finding(document, group) for group in groups.values()]
     levels = run.workspace.settings.severity
+    if run.request.strict or run.workspace.settings.strict:
+        findings += map(as_finding, unaccounted_of(run))
+        levels = {"contradicted": "error", **levels}
     for index, finding in enumerate(findings):
         if levels.get(finding.rule, "off") != "off":
             findings[index] = replace(finding, severity=cast(Severity, levels[finding.rule]))
@@ -124,6 +128,7 @@ def claims_of(run: Examination) -> Iterator[CheckedClaim]:
                 reason=verdict.text,
                 evidence=verdict.evidence,
                 depth=verdict.depth,
+                unaccounted=verdict.is_unaccounted,
                 _anchor=verdict.anchor,
             )
 

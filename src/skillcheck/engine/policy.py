@@ -20,6 +20,7 @@ from skillcheck.instructions.document import Document
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.stance import Stance
+from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
@@ -117,7 +118,18 @@ def _judge(context: Context, reference: Reference, rules: Collection[str]) -> It
                 if verdict.at
                 else (reference.start, reference.end)
             )
+            if verdict.is_unaccounted:
+                verdict = verdict._replace(sentence=_sentence_around(reference))
             yield verdict._replace(rule=rule, at=Token(reference.document.text[start:end], start))
+
+
+def _sentence_around(reference: Reference) -> str:
+    """In an example, its line."""
+    if not reference.in_fence and (sentence := sentence_of(reference)):
+        return " ".join(sentence.text.split())
+    text = reference.document.text
+    start = text.rfind("\n", 0, reference.start) + 1
+    return text[start:].partition("\n")[0].strip()
 
 
 def _with_other_mentions(

@@ -21,6 +21,7 @@ class Request:
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     fail_on: FailOn | None = None
+    strict: bool = False
     baseline: Path | None = None
     write_baseline: bool = False
     config: Path | None = None

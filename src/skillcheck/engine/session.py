@@ -17,6 +17,7 @@ from skillcheck.engine.replay import replay
 from skillcheck.engine.request import Request
 from skillcheck.engine.reread import to_reread
 from skillcheck.engine.since import new_findings
+from skillcheck.engine.unaccounted import unaccounted_of
 from skillcheck.engine.workspace import Workspace, open_workspace
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.model import Result, summarise
@@ -102,6 +103,7 @@ class Session:
             notes=tuple(notes) if files else (*workspace.notes, _NO_FILES),
             fail_on=request.fail_on or workspace.settings.fail_on,
             reread=reread,
+            unaccounted=tuple(unaccounted_of(examination)),
             _passages=passages,
             _sources=documents.sources,
             _excerpts=excerpts(claims, workspace.main, workspace.roots) if request.detailed else {},

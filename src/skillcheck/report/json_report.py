@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result
+from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result, Unaccounted
 
 VERSION = 1
 
@@ -18,7 +18,9 @@ def dump(value: Any) -> str:
 def render(result: Result) -> str:
     findings = [_finding(finding) for finding in result.findings]
     reread = [_reread(passage) for passage in result.reread]
-    return dump({"version": VERSION, "findings": findings, "reread": reread, **_totals(result)})
+    unaccounted = [_unaccounted(name) for name in result.unaccounted]
+    lists = {"findings": findings, "unaccounted": unaccounted, "reread": reread}
+    return dump({"version": VERSION, **lists, **_totals(result)})
 
 
 def render_claims(result: Result) -> str:
@@ -38,6 +40,7 @@ def _totals(result: Result) -> dict[str, Any]:
             "statements": summary.statements,
             "passages": summary.passages,
             "unreviewed": summary.unreviewed,
+            "unaccounted": summary.unaccounted,
         },
         "notes": list(result.notes),
     }
@@ -62,6 +65,17 @@ def _finding(finding: Finding) -> dict[str, Any]:
     }
 
 
+def _unaccounted(name: Unaccounted) -> dict[str, Any]:
+    return {
+        "file": name.file,
+        "line": name.line,
+        "column": name.column,
+        "subject": name.subject,
+        "evidence": [_evidence(evidence) for evidence in name.evidence],
+        "near": list(name.near),
+    }
+
+
 def _reread(passage: Reread) -> dict[str, Any]:
     return {
         "file": passage.file,
@@ -83,6 +97,7 @@ def _claim(claim: CheckedClaim) -> dict[str, Any]:
         "verdict": claim.verdict,
         "depth": claim.depth,
         "reason": claim.reason,
+        "unaccounted": claim.unaccounted,
         "evidence": [_evidence(evidence) for evidence in claim.evidence],
     }
 

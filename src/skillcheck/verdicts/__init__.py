@@ -30,8 +30,19 @@ def verified(
 def unknown(
     reason: Enum, detail: str = "", *evidence: Evidence, at: Token | None = None
 ) -> Verdict:
+    if reason is Reason.UNPLACED:
+        return unaccounted(*evidence, at=at)
     root = detail if reason is Reason.ROOT_NOT_GIVEN else ""
     return Verdict("unknown", reason.value.format(detail), evidence, at, needs_root=root)
+
+
+def unaccounted(
+    *evidence: Evidence, at: Token | None = None, near: Iterable[str] = (), suspicion: int = 0
+) -> Verdict:
+    """A name that the tree lacks, and that nothing explains: a question for whoever wrote it."""
+    evidence = evidence or (Evidence("no code or configuration has it"),)
+    verdict = Verdict("unknown", Reason.UNPLACED.value, evidence, at, is_unaccounted=True)
+    return verdict._replace(near=tuple(near), suspicion=suspicion)
 
 
 def refuted(

@@ -30,6 +30,11 @@ class Verdict(NamedTuple):
     depth: Depth = "statement"
     needs_root: str = ""
     rule: str = ""
+    # Of an unaccounted name: how suspect it is, the nearest real names, and its sentence.
+    is_unaccounted: bool = False
+    suspicion: int = 0
+    sentence: str = ""
+    near: tuple[str, ...] = ()
 
     @property
     def is_refuted(self) -> bool:
@@ -47,7 +52,7 @@ def to_json(verdict: Verdict) -> list[Any]:
 
 
 def from_json(row: list[Any]) -> Verdict:
-    status, text, evidence, at, proof, severity, edits, scope, cause, anchor, *rest = row
+    status, text, evidence, at, proof, severity, edits, scope, cause, anchor, *rest, near = row
     return Verdict(
         status,
         text,
@@ -60,4 +65,4 @@ def from_json(row: list[Any]) -> Verdict:
         cause,
         anchor and Anchor(*anchor),
         *rest,
-    )
+    )._replace(near=tuple(near))

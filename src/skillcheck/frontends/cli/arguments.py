@@ -139,6 +139,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = verify.add_argument
     add("--since", metavar="REV", help="only what broke since the merge base with REV")
     add("--stdin-filename", metavar="NAME", help="check standard input as if saved under NAME")
+    add("--strict", action="store_true", help="fail on absent names that nothing explains")
     add("--fix", action="store_true", help="apply the fixes that history proves")
     add("--unsafe-fixes", action="store_true", help="with --fix or --diff, apply guesses too")
     add("--diff", action="store_true", help="show the fixes as a patch, and write nothing")

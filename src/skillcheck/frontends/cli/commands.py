@@ -63,6 +63,7 @@ def verify_request(arguments: Namespace) -> Request:
         request,
         since=arguments.since,
         fail_on=arguments.fail_on,
+        strict=arguments.strict,
         baseline=arguments.baseline,
         write_baseline=arguments.write_baseline,
         untrusted=arguments.untrusted,

@@ -1,0 +1,14 @@
+"""The tree lacks a name, and nothing explains why.
+
+No rule can tell an invented name from an example or another project's name, but whoever wrote it
+can. So every run counts these names, and only `--strict` reports them. Correct the name, or account
+for it: answer `skillcheck review --names`, add an ignore comment, or list it in a pack.
+
+Reported under `--strict`, if no code has `trace_calls`:
+
+    Wrap the function with `trace_calls()` to see its arguments.
+
+Right:
+
+    Wrap the function with `functools.wraps()` to keep its name.
+"""
