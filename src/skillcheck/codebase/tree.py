@@ -25,7 +25,7 @@ _OWN_OUTPUT = (
 )
 
 
-class Shelf:
+class FileCache:
     """What outlives a run: files by their content's id, and each tree's latest word index."""
 
     def __init__(self) -> None:
@@ -64,14 +64,14 @@ class Tree:
         snapshot: Snapshot,
         packs: Packs,
         memory: Memory,
-        shelf: Shelf,
+        cache: FileCache,
         documents: Collection[str] = (),
         name: str | None = None,
     ) -> None:
         self.snapshot = snapshot
         self.packs = packs
         self.memory = memory
-        self.shelf = shelf
+        self.cache = cache
         self.documents = documents
         self.name = name
         self.paths = PathIndex(snapshot.files, memory, snapshot.submodules)
@@ -88,13 +88,13 @@ class Tree:
             real = self.snapshot.real_path(path)
             return SourceFile(path, self.file(real).data if real else b"", self.snapshot.store)
         content = self.snapshot.contents.get(path)
-        file = self.shelf.files.get((path, content or ""))
+        file = self.cache.files.get((path, content or ""))
         if file is None:
             file = SourceFile(path, self._read(path) if content else b"", self.snapshot.store)
             if path in self.unreadable:
                 self.memory.record(UNSTEADY)
             elif content:
-                self.shelf.keep(content, file)
+                self.cache.keep(content, file)
         return file
 
     def unrecorded(self, path: str) -> bytes:
@@ -145,7 +145,7 @@ class Tree:
 
     def stored_vocabulary(self, path: str, content: str) -> bytes | None:
         key = self._vocabulary_key(path, content)
-        return self.shelf.drafts.get(key) or self.snapshot.store.get(key)
+        return self.cache.drafts.get(key) or self.snapshot.store.get(key)
 
     def vocabularies(self, paths: Sequence[str]) -> list[bytes]:
         store, contents = self.snapshot.store, self.snapshot.contents
@@ -155,7 +155,7 @@ class Tree:
             if key not in stored:
                 stored[key] = vocabulary_of(self._read(path)[: self.searched_bytes(path)])
                 if path in self.snapshot.overlaid:
-                    self.shelf.keep_draft(key, stored[key])
+                    self.cache.keep_draft(key, stored[key])
                 elif path not in self.unreadable:
                     store.put(key, stored[key])
         return [stored[key] for key in keys]
@@ -165,12 +165,12 @@ class Tree:
         evidence = {
             p: content for p, content in self.snapshot.contents.items() if self.is_evidence(p)
         }
-        earlier, index = self.shelf.indexes.get(self.name, (None, None))
+        earlier, index = self.cache.indexes.get(self.name, (None, None))
         if index is None or earlier != evidence:
             paths = sorted(evidence, key=self.likeliest_first)
             index = WordIndex(paths, self.vocabularies(paths))
             if not self.unreadable:
-                self.shelf.indexes[self.name] = evidence, index
+                self.cache.indexes[self.name] = evidence, index
         return index
 
     def vocabulary(self, path: str) -> bytes:
@@ -246,7 +246,7 @@ class Tree:
 
     def skipped(self) -> dict[str, str]:
         """Source files that were not read or not parsed, each with the reason."""
-        kept = self.shelf.files.items()
+        kept = self.cache.files.items()
         current = (f for (path, content), f in kept if self.snapshot.contents.get(path) == content)
         unparsed = {file.path: file.unparsed for file in current if file.unparsed}
         return unparsed | {path: why for path, why in self.unreadable.items() if self.is_code(path)}

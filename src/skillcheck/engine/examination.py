@@ -7,11 +7,11 @@ from collections.abc import Collection
 from hashlib import sha1
 
 from skillcheck.codebase.reads import Memory
-from skillcheck.codebase.tree import Shelf, Tree
+from skillcheck.codebase.tree import FileCache, Tree
 from skillcheck.codebase.words import words_of_text
+from skillcheck.engine.checkpoints import Checkpoint, Checkpoints
 from skillcheck.engine.documents import Documents
 from skillcheck.engine.judgement import Judgement
-from skillcheck.engine.ledger import Ledger, Ledgers
 from skillcheck.engine.request import Request
 from skillcheck.engine.touched import state_of
 from skillcheck.engine.workspace import Workspace
@@ -24,7 +24,7 @@ from skillcheck.review.file import Review
 
 class Examination:
     def __init__(
-        self, request: Request, workspace: Workspace, documents: Documents, shelf: Shelf
+        self, request: Request, workspace: Workspace, documents: Documents, cache: FileCache
     ) -> None:
         self.request, self.workspace, self.documents = request, workspace, documents
         self.judgements: dict[str, Judgement] = {}
@@ -34,12 +34,12 @@ class Examination:
         self.lapsed: dict[str, Review] = {}
         packs, settings, memory = workspace.packs, workspace.settings, Memory()
         unproving = {*documents.sources, "skillcheck.toml", *settings.packs}
-        home = Tree(workspace.home, packs, memory, shelf, unproving)
+        home = Tree(workspace.home, packs, memory, cache, unproving)
         main = (
-            home if workspace.main is workspace.home else Tree(workspace.main, packs, memory, shelf)
+            home if workspace.main is workspace.home else Tree(workspace.main, packs, memory, cache)
         )
         roots = {
-            name: Tree(root, packs, memory, shelf, name=name)
+            name: Tree(root, packs, memory, cache, name=name)
             for name, root in workspace.roots.items()
         }
         aliases = assigned_paths(source.text for source in documents.sources.values())
@@ -72,10 +72,10 @@ class Examination:
         )
         return sha1(json.dumps(facts).encode(), usedforsecurity=False).hexdigest()
 
-    def judge(self, ledgers: Ledgers, paths: Collection[str]) -> None:
-        """Takes from the latest ledger what still stands, and judges the rest."""
+    def judge(self, checkpoints: Checkpoints, paths: Collection[str]) -> None:
+        """Takes from the latest checkpoint what still stands, and judges the rest."""
         context, sources = self.context, self.documents.sources
-        earlier = ledgers.nearest(self._key, context.home)
+        earlier = checkpoints.nearest(self._key, context.home)
         reusable = earlier.reusable(self.trees) if earlier else {}
         known = {path: reusable[path] for path in paths if path in reusable}
         self.judgements = {path: judgement for path, (judgement, _) in known.items()}
@@ -95,5 +95,5 @@ class Examination:
                 context, path, self.workspace.rules, known.get(path)
             )
 
-    def ledger(self) -> Ledger:
-        return Ledger(self._key, list(map(state_of, self.trees)), self.judgements)
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self._key, list(map(state_of, self.trees)), self.judgements)

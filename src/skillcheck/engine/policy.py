@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from skillcheck.checks import RULES, judges_of
+from skillcheck.engine.checkpoints import Earlier
 from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
 from skillcheck.engine.judgement import Judgement, Reads, Span
-from skillcheck.engine.ledger import Earlier
 from skillcheck.engine.traces import with_trace
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.instructions.document import Document

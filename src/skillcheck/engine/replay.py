@@ -59,7 +59,7 @@ def _digests(run: Examination, path: str) -> set[str]:
 
 
 def replay(run: Examination) -> None:
-    """Adds the answers to a run, once its ledger has been taken: they are no rule's verdicts."""
+    """Adds the answers to a run, once its checkpoint is taken: they are no rule's verdicts."""
     reviews = read_reviews(run.workspace.home)
     if not reviews:
         return
@@ -72,7 +72,7 @@ def replay(run: Examination) -> None:
         run.answers[passage.file, passage.start] = review.verdict
         if review.objections and RULE in run.workspace.rules:
             found[passage.file] += contradictions(passage, review, trees)
-    # A new mapping, since the ledger holds the old one.
+    # A new mapping, since the checkpoint holds the old one.
     run.judgements = run.judgements | {
         path: run.judgements[path]._replace(verdicts=_merged(run, path, verdicts))
         for path, verdicts in found.items()

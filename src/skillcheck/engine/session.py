@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Lock
 
-from skillcheck.codebase.tree import Shelf
+from skillcheck.codebase.tree import FileCache
 from skillcheck.engine.baseline import open_baseline
+from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
 from skillcheck.engine.excerpts import excerpts
 from skillcheck.engine.findings import claims_of, findings_of, notes_of, passages_of
-from skillcheck.engine.ledger import Ledgers
 from skillcheck.engine.replay import replay
 from skillcheck.engine.request import Request
 from skillcheck.engine.reread import to_reread
@@ -34,8 +34,8 @@ class Session:
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._shelf = Shelf()
-        self._ledgers = Ledgers()
+        self._cache = FileCache()
+        self._checkpoints = Checkpoints()
 
     def __enter__(self) -> Session:
         return self
@@ -67,14 +67,16 @@ class Session:
     def close(self) -> None:
         """Frees what is kept. Each run has already saved what later ones can use."""
         with self._lock:
-            self._shelf, self._ledgers = Shelf(), Ledgers()
+            self._cache, self._checkpoints = FileCache(), Checkpoints()
 
     def _examine(self, request: Request, workspace: Workspace) -> Examination:
         documents = read_documents(workspace.home, workspace.packs, *choose(workspace))
-        examination = Examination(request, workspace, documents, self._shelf)
-        examination.judge(self._ledgers, documents.sources)
+        examination = Examination(request, workspace, documents, self._cache)
+        examination.judge(self._checkpoints, documents.sources)
         # Unsaved text changes with each key, and the next process will not have it.
-        self._ledgers.keep(examination.ledger(), None if request.overlay else workspace.home.store)
+        self._checkpoints.keep(
+            examination.checkpoint(), None if request.overlay else workspace.home.store
+        )
         replay(examination)
         return examination
 
@@ -87,7 +89,7 @@ class Session:
         notes = [*workspace.notes, *notes_of(examination)]
         if workspace.base:
             count = len(findings)
-            findings = new_findings(examination, findings, workspace.base, self._ledgers)
+            findings = new_findings(examination, findings, workspace.base, self._checkpoints)
             older = f"; {plural(count - len(findings), 'older finding')} left out"
             older *= count > len(findings)
             notes.append(f"reported what is new since {short(workspace.base)}{older}")

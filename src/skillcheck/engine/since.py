@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from skillcheck.codebase.history import history_of
 from skillcheck.engine.baseline import open_baseline
+from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
 from skillcheck.engine.findings import Key, findings_of, key_of
-from skillcheck.engine.ledger import Ledgers
 from skillcheck.engine.replay import replay
 from skillcheck.engine.workspace import workspace_at
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
@@ -21,13 +21,13 @@ from skillcheck.verdicts import changed
 
 
 def new_findings(
-    now: Examination, findings: list[Finding], base: str, ledgers: Ledgers
+    now: Examination, findings: list[Finding], base: str, checkpoints: Checkpoints
 ) -> list[Finding]:
     """A document without findings has no new ones, so the base judges only the others."""
     if not findings:
         return []
     old_names = {file: _old_name(now, base, file) for file in sorted({f.file for f in findings})}
-    before = _examine_base(now, base, set(old_names.values()), ledgers)
+    before = _examine_base(now, base, set(old_names.values()), checkpoints)
     known = {_key(finding, finding.file): finding._scopes for finding in _unaccepted(before)}
     proofs = {
         (path, v.subject.text): v.proof
@@ -44,7 +44,9 @@ def new_findings(
     return fresh
 
 
-def _examine_base(now: Examination, base: str, wanted: set[str], ledgers: Ledgers) -> Examination:
+def _examine_base(
+    now: Examination, base: str, wanted: set[str], checkpoints: Checkpoints
+) -> Examination:
     workspace = workspace_at(now.request, now.workspace, base)
     home = workspace.home
     if home is now.workspace.home:
@@ -56,8 +58,8 @@ def _examine_base(now: Examination, base: str, wanted: set[str], ledgers: Ledger
                 p for p in {*now.documents.sources, *wanted.intersection(paths)} if p in home.files
             ]
         documents = read_documents(home, workspace.packs, sorted(paths), excluded)
-    before = Examination(now.request, workspace, documents, now.context.main.shelf)
-    before.judge(ledgers, sorted(wanted & documents.sources.keys()))
+    before = Examination(now.request, workspace, documents, now.context.main.cache)
+    before.judge(checkpoints, sorted(wanted & documents.sources.keys()))
     with suppress(SkillcheckError):  # the change may be what repairs the review file
         replay(before)
     repo = workspace.main.repo

@@ -9,9 +9,9 @@ from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.removals import trace_removal
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Scope, members_of
-from skillcheck.codebase.sightings import ownership, sighting
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
+from skillcheck.codebase.usages import find_usage, ownership
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.stance import Stance
 from skillcheck.instructions.structure import Nearness, words_between
@@ -110,7 +110,7 @@ def _left_file(
             removal = trace_removal(history, origin, file.path, name.text)
             if removal is None:
                 return None
-            seen = sighting(tree, removal.successor or name.text)
+            seen = find_usage(tree, removal.successor or name.text)
             home = definition_of(tree, removal.successor or name.text) if seen else None
             now = home.place if home else place_at(tree, seen.use) if seen else None
             is_doubtful = not is_stated and not removal.is_sure
@@ -191,7 +191,7 @@ def _never_in(
         return Unknown(Reason.OPEN_SCOPE, "it may be generated from that file")
     if not tree.is_code(file.path) and name.encode() in file.data:
         return Unknown(Reason.OPEN_SCOPE, "it may be part of a longer key")
-    seen = sighting(tree, name)
+    seen = find_usage(tree, name)
     if not seen and (reason := excuse(context, reference, name)):
         return reason
     home = definition_of(tree, name) if seen else None

@@ -7,8 +7,8 @@ import posixpath
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.history.past import files_that_had
 from skillcheck.codebase.history.removals import trace_removal
-from skillcheck.codebase.sightings import is_product
 from skillcheck.codebase.source import Occurrence
+from skillcheck.codebase.usages import is_product
 from skillcheck.instructions.references import Reference, Token
 from skillcheck.instructions.shapes import has_file_type
 from skillcheck.resolve.context import Context

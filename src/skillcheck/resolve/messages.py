@@ -13,9 +13,9 @@ from skillcheck.codebase.message_uses import Purpose, purpose_of
 from skillcheck.codebase.messages import Message
 from skillcheck.codebase.project import project_names
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.sightings import is_product
 from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree
+from skillcheck.codebase.usages import is_product
 from skillcheck.instructions.document import MENTION
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.stance import words_around

@@ -11,9 +11,9 @@ from skillcheck.codebase.history.past import tree_at
 from skillcheck.codebase.namespaces import builder_of, prefixes_of, words_of
 from skillcheck.codebase.project import project_names
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.sightings import sighting
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree, is_test
+from skillcheck.codebase.usages import find_usage
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
@@ -92,7 +92,7 @@ def _resolve(context: Context, reference: Reference, part: Token) -> NameResult:
         return _resolve_family(context, reference, part)
     leftover: Found | Unknown | None = None
     for tree in trees(context, reference.block):
-        seen = sighting(tree, name)
+        seen = find_usage(tree, name)
         if seen and not (is_telling(reference, name) or role is Role.CALL or name.istitle()):
             if seen.is_live or not name.isupper():
                 return NameResult(Unknown(Reason.COMMON_WORD), kind, part)
@@ -252,7 +252,7 @@ def _resolve_family(context: Context, reference: Reference, part: Token) -> Name
     pattern, prefix = part.text, part.text.split("*")[0]
     for tree in trees(context, reference.block):
         for name in tree.words_starting(prefix):
-            if fnmatchcase(name, pattern) and (seen := sighting(tree, name)):
+            if fnmatchcase(name, pattern) and (seen := find_usage(tree, name)):
                 return NameResult(Found(place_at(tree, seen.use)), kind_at(seen.use), part)
     is_judged = pattern.endswith("*") and not context.packs.prefix_owner(prefix)
     if is_judged and not root_not_given(context, reference.block):

@@ -12,9 +12,9 @@ from skillcheck.codebase.history.removals import trace_removal
 from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.project import bears_project_name
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.sightings import Ownership, is_product, ownership, sighting
 from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree, is_test
+from skillcheck.codebase.usages import Ownership, find_usage, is_product, ownership
 from skillcheck.instructions.references import Reference, Token
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
@@ -30,7 +30,7 @@ def removed(
     context: Context, reference: Reference, name: Token, tree: Tree, is_telling: bool
 ) -> tuple[Gone | Unknown, Occurrence] | None:
     """What became of the name, and where it stood."""
-    is_left_over = sighting(tree, name.text) is not None
+    is_left_over = find_usage(tree, name.text) is not None
     for then, proof in times(context, reference, tree, name):
         owner = _owner(tree, then, name.text)
         if owner and _counts(context, reference, name.text, owner, is_telling, proof):
@@ -115,7 +115,7 @@ def _counts(
 def _owner(tree: Tree, commit: str, name: str) -> Ownership | None:
     """Data makes a name ours only while its file lasts: a deleted sample may be another tool's."""
     files = files_that_had(history_of(tree), commit, name)
-    seen = sighting(tree, name)
+    seen = find_usage(tree, name)
     is_spelt = seen is not None and is_product(tree, seen.use.file.path)
     if seen:
         is_kept = _is_only_left_over(tree, commit, name)
@@ -163,7 +163,7 @@ def _traced(tree: Tree, then: str, proof: Proof, owner: Ownership, name: str) ->
         return Gone(place_at(tree, owner.use), then, proof, commit, is_doubtful=True)
     if removal.commit and not removal.successor and history.adds_submodule(removal.commit):
         return Unknown(Reason.MOVED_TO_SUBMODULE)
-    seen = sighting(tree, removal.successor) if removal.successor else None
+    seen = find_usage(tree, removal.successor) if removal.successor else None
     now: Place | None = place_at(tree, seen.use) if seen else None
     is_doubtful = not owner.is_defined and not removal.is_sure
     return Gone(place_at(tree, owner.use), then, proof, *removal, now, is_doubtful=is_doubtful)

@@ -31,7 +31,7 @@ class PastTree(Tree):
             del then.files[path]
         then.symlinks, then.submodules = now.symlinks & then.files.keys(), now.submodules
         super().__init__(
-            then, present.packs, present.memory, present.shelf, present.documents, present.name
+            then, present.packs, present.memory, present.cache, present.documents, present.name
         )
 
     def file(self, path: str) -> SourceFile:

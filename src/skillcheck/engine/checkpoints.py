@@ -22,7 +22,7 @@ class Earlier(NamedTuple):
     stale: int
 
 
-class Ledger(NamedTuple):
+class Checkpoint(NamedTuple):
     """`key` covers the settings and all else that is the same for every document."""
 
     key: str
@@ -45,37 +45,39 @@ class Ledger(NamedTuple):
         return {path: Earlier(self.judgements[path], stale(self.judgements[path])) for path in same}
 
 
-class Ledgers:
-    """The latest ledger for each of a few kinds of run. The store keeps it for the next process."""
+class Checkpoints:
+    """The latest checkpoint for each of a few kinds of run, also stored for the next process."""
 
     def __init__(self) -> None:
-        self._ledgers: dict[str, Ledger] = {}
+        self._checkpoints: dict[str, Checkpoint] = {}
         # The base of --since is often just the state of the run before.
-        self._replaced: Ledger | None = None
+        self._replaced: Checkpoint | None = None
 
-    def nearest(self, key: str, home: Tree) -> Ledger | None:
+    def nearest(self, key: str, home: Tree) -> Checkpoint | None:
         known = (self._latest(key, home.snapshot.store), self._replaced)
-        ledgers = [ledger for ledger in known if ledger and ledger.key == key]
-        if len(ledgers) > 1:
+        checkpoints = [checkpoint for checkpoint in known if checkpoint and checkpoint.key == key]
+        if len(checkpoints) > 1:
             now = state_of(home)
-            ledgers.sort(key=lambda ledger: len(changed_files(ledger.states[0], now)))
-        return next(iter(ledgers), None)
+            checkpoints.sort(key=lambda checkpoint: len(changed_files(checkpoint.states[0], now)))
+        return next(iter(checkpoints), None)
 
-    def _latest(self, key: str, store: Store) -> Ledger | None:
-        if key not in self._ledgers and (stored := store.get(f"ledger {key}")):
+    def _latest(self, key: str, store: Store) -> Checkpoint | None:
+        if key not in self._checkpoints and (stored := store.get(f"checkpoint {key}")):
             states, rows = json.loads(stored)
             judgements = {path: from_json(row) for path, row in rows.items()}
-            self._ledgers[key] = Ledger(key, [State(*state) for state in states], judgements)
-        return self._ledgers.get(key)
+            self._checkpoints[key] = Checkpoint(
+                key, [State(*state) for state in states], judgements
+            )
+        return self._checkpoints.get(key)
 
-    def keep(self, ledger: Ledger, store: Store | None) -> None:
-        earlier = self._ledgers.pop(ledger.key, None)
-        is_new = earlier != ledger
+    def keep(self, checkpoint: Checkpoint, store: Store | None) -> None:
+        earlier = self._checkpoints.pop(checkpoint.key, None)
+        is_new = earlier != checkpoint
         self._replaced = earlier if is_new else self._replaced
-        self._ledgers[ledger.key] = ledger
-        if len(self._ledgers) > _KEPT:
-            del self._ledgers[next(iter(self._ledgers))]
+        self._checkpoints[checkpoint.key] = checkpoint
+        if len(self._checkpoints) > _KEPT:
+            del self._checkpoints[next(iter(self._checkpoints))]
         if store and is_new:
-            rows = {path: to_json(judgement) for path, judgement in ledger.judgements.items()}
-            text = json.dumps([ledger.states, rows], separators=(",", ":"))
-            store.put(f"ledger {ledger.key}", text.encode())
+            rows = {path: to_json(judgement) for path, judgement in checkpoint.judgements.items()}
+            text = json.dumps([checkpoint.states, rows], separators=(",", ":"))
+            store.put(f"checkpoint {checkpoint.key}", text.encode())

@@ -15,7 +15,7 @@ _MANY_FILES = 30
 _DEFINING_WORDS = (b"def ", b"class ", b"fn ", b"func ", b"function ", b"fun ")
 
 
-class Sighting(NamedTuple):
+class Usage(NamedTuple):
     """A token that is not `is_live` stands only in tests, data, messages or lists of strings."""
 
     use: Occurrence
@@ -27,7 +27,7 @@ def is_product(tree: Tree, path: str) -> bool:
 
 
 @remembered
-def sighting(tree: Tree, token: str) -> Sighting | None:
+def find_usage(tree: Tree, token: str) -> Usage | None:
     leftovers: list[Occurrence] = []
     for file in tree.files_with(token):
         uses = islice(file.uses(token), _USES_IN_A_FILE)
@@ -36,11 +36,11 @@ def sighting(tree: Tree, token: str) -> Sighting | None:
         if is_product(tree, file.path) and (
             live := next(filter(_is_live, (first,)), None) or next(filter(_is_live, uses), None)
         ):
-            return Sighting(live, True)
+            return Usage(live, True)
         leftovers.append(first)
         if len(leftovers) > _MANY_FILES:
-            return Sighting(leftovers[0], True)
-    return Sighting(leftovers[0], False) if leftovers else None
+            return Usage(leftovers[0], True)
+    return Usage(leftovers[0], False) if leftovers else None
 
 
 def _is_live(use: Occurrence) -> bool:
