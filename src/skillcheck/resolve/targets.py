@@ -7,6 +7,8 @@ from typing import NamedTuple
 from skillcheck.instructions.references import Reference
 from skillcheck.packs import Packs
 
+_BRANDS = ("AMD", "Radeon", "Instinct", "PRO", "Pro", "AI")
+
 
 class Pairing(NamedTuple):
     """`thing` goes with `real`, by the word of `owner`. `stated` is empty if the text agrees."""
@@ -19,20 +21,29 @@ class Pairing(NamedTuple):
 
 def resolve_target(packs: Packs, reference: Reference) -> Pairing | None:
     """A target may have products that are not listed, so only a listed product can be misplaced."""
-    target = reference.subject.text
-    group = [part.text.replace(" ", "") for part in reference.parts]
+    target, group = reference.subject.text, [part.text for part in reference.parts]
     targets = [item for item in group if item.startswith("gfx")]
-    families = [item for item in group if "DNA" in item]
-    # A target that the packs lack may be an early name of one that they have.
-    known = [entry for entry in packs["targets.architectures"] if entry.startswith(f"{target}:")]
+    families = [item.replace(" ", "") for item in group if "DNA" in item]
+    architectures, products = packs["targets.architectures"], packs["targets.products"]
     pairings = []
-    for entry in known if families else ():
-        family, owner = entry.partition(":")[2], packs["targets.architectures"][entry]
-        agrees = any(map(family.startswith, families))
-        pairings.append(Pairing(target, family, "" if agrees else families[0], owner))
-    for entry, owner in packs["targets.products"].items():
-        name, _, product = entry.partition(":")
-        is_misplaced = bool(known) and name not in targets and target == targets[-1]
-        if product in group and (name == target or is_misplaced):
-            pairings.append(Pairing(product, name, "" if name == target else target, owner))
+    for entry, owner in architectures.items() if families else ():
+        name, _, family = entry.partition(":")
+        if name == target:
+            agrees = any(map(family.startswith, families))
+            pairings.append(Pairing(target, family, "" if agrees else families[0], owner))
+    # A target that the packs lack may be an early name of one that they have.
+    is_known = any(entry.startswith(f"{target}:") for entry in (*architectures, *products))
+    for item in group:
+        for name, owner in _targets_of(packs, item):
+            is_misplaced = is_known and name not in targets and target == targets[-1]
+            if name == target or is_misplaced:
+                pairings.append(Pairing(item, name, "" if name == target else target, owner))
     return max(pairings, key=lambda pairing: bool(pairing.stated), default=None)
+
+
+def _targets_of(packs: Packs, product: str) -> set[tuple[str, str]]:
+    """Each with who says so. MI300 stands for the MI300A and the MI300X."""
+    model = "".join(word for word in product.split() if word not in _BRANDS)
+    spellings = (model, f"{model}A", f"{model}X") if model.startswith("MI") else (model,)
+    entries = ((*entry.partition(":")[::2], by) for entry, by in packs["targets.products"].items())
+    return {(target, owner) for target, listed, owner in entries if listed in spellings}

@@ -10,7 +10,11 @@ from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Token
 from skillcheck.instructions.shapes import tokens
 
-_ITEM = re.compile(r"(?<![\w-])(?:gfx[\da-f]{3,4}|[CR]DNA ?\d(?:\.\d)?|MI\d{3}[AX]?)(?![\w+*-])")
+_PRODUCT = (
+    r"(?:(?:AMD|Radeon|Instinct|PRO|Pro|AI) )*"
+    r"(?:MI\d{2,3}[AX]?|RX ?\d{4}(?:S| ?XTX| ?XT| ?GRE)?|[RW]\d{4}|V\d{3}|\d{3}M|80\d0S)"
+)
+_ITEM = re.compile(rf"(?<![\w-])(?:gfx[\da-f]{{3,4}}|[CR]DNA ?\d(?:\.\d)?|{_PRODUCT})(?![\w+*-])")
 _BETWEEN = frozenset(" `/,\n")
 
 
@@ -55,9 +59,13 @@ def _read_parentheses(reading: Reading, sentence: Sentence) -> None:
             _add(reading, sentence.block, group)
 
 
+def _kind(item: str) -> str:
+    return "target" if item.startswith("gfx") else "family" if "DNA" in item else "product"
+
+
 def _read_row(reading: Reading, row: Block) -> None:
     """A row that has two cells of one kind compares them, and pairs nothing."""
     cells = [tokens(_ITEM, c.text, c.start) for c in row.sentences if _is_only_items(c.text)]
-    kinds = [kind for cell in cells for kind in {item.text[1] for item in cell}]
+    kinds = [kind for cell in cells for kind in {_kind(item.text) for item in cell}]
     if len(kinds) == len(set(kinds)) and sum(map(bool, cells)) > 1:
         _add(reading, row, [item for cell in cells for item in cell])
