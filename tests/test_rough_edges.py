@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import COMMAND, report, run
 
-from skillcheck.instructions.frontmatter import items, read_frontmatter, scalars
+from skillcheck.plumbing.frontmatter import items, read_frontmatter, scalar
 from skillcheck.plumbing.phrases import closest
 
 MOVED = {"orchard/a.py": "zero()\none()\n"}
@@ -176,7 +176,8 @@ def test_lists_in_frontmatter_need_not_be_valid_yaml(value):
 
 def test_one_invalid_field_spoils_no_other():
     text = "---\nhint: [a] [b]\n\"name\": 'vat''s' # why\nabout: >\n  one\n  two\n---\nBody"
-    assert scalars(text) == {"hint": "[a] [b]", "name": "vat's", "about": "one two"}
+    values = [scalar(text, key) for key in ("hint", "name", "about", "other")]
+    assert [value and value[0] for value in values] == ["[a] [b]", "vat's", "one two", None]
     assert text[read_frontmatter(text)[1] :] == "Body"
     assert read_frontmatter("---\nA rule, then prose.\n---\n") == ([], 0)
 

@@ -9,6 +9,7 @@ from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.tree import Tree
+from skillcheck.plumbing.frontmatter import read_frontmatter, scalar
 
 _COMMAND_FOLDERS = frozenset({"commands", "agents", "prompts", "workflows"})
 
@@ -55,15 +56,10 @@ def skills_of(tree: Tree) -> Scope:
 
 
 def front_field(tree: Tree, path: str, key: str) -> tuple[str, int] | None:
-    """A one-word value in a Markdown file's frontmatter, with its line."""
-    for number, line in enumerate(frontmatter(tree, path), 2):
-        name, _, value = line.partition(":")
-        if name == key and (words := value.split()):
-            return words[0].strip("\"'"), number
-    return None
+    """A value in a Markdown file's frontmatter, with its line."""
+    return scalar(tree.text(path), key)
 
 
-def frontmatter(tree: Tree, path: str) -> list[str]:
-    opening = tree.file(path).data[:8000].decode(errors="replace")
-    first, *lines = [line.rstrip() for line in opening.split("\n")]
-    return lines[: lines.index("---")] if first == "---" and "---" in lines else []
+def frontmatter(tree: Tree, path: str) -> str:
+    text = tree.text(path)
+    return text[: read_frontmatter(text)[1]]

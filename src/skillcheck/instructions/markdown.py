@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from skillcheck import limits
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.document import Block, BlockKind, Document, Section
-from skillcheck.instructions.frontmatter import read_frontmatter
 from skillcheck.instructions.inline import blank, code_spans, read_cells, read_sentences
+from skillcheck.plumbing.frontmatter import read_frontmatter
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

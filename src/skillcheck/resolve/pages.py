@@ -41,8 +41,8 @@ def resolve_page(context: Context, reference: Reference) -> Found | Gone | NotIn
     pages, prefix = pages_of(tree).members, f"{name.partition('-')[0]}-"
     if sum(other.startswith(prefix) for other in pages) < 2:
         return None
-    fields = (line for page in pages.values() for line in frontmatter(tree, page.path))
-    if tree.has(name) or tree.paths.by_stem(name) or any(name in line for line in fields):
+    fields = (frontmatter(tree, page.path) for page in pages.values())
+    if tree.has(name) or tree.paths.by_stem(name) or any(name in text for text in fields):
         return Unknown(PageReason.ALIAS)
     return found._replace(place=Place(tree, pages[found.nearest[0]].path), proof=Proof.NAMESPACE)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from skillcheck.instructions.document import Link, Mention, Sentence
-from skillcheck.instructions.frontmatter import items, scalars
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Role, Token
 from skillcheck.instructions.shapes import has_file_type
+from skillcheck.plumbing.frontmatter import items, scalar
 
 _SCHEME = re.compile(r"[A-Za-z][\w+-]*:(?!\d)|//|www\.")
 _SPACED_IMPORT = re.compile(r"(?:[^\s\\]+\\ )+\S*\w")
@@ -62,7 +62,8 @@ def _read_import(reading: Reading, mention: Mention) -> None:
 def _read_scopes(reading: Reading) -> None:
     fields = [block for block in reading.document.blocks if block.kind == "field"]
     scopes = [field for field in fields if field.label in reading.packs["agents.scope-keys"]]
-    if not scopes or scalars(reading.document.plain).get("alwaysApply") == "true":
+    always = scalar(reading.document.plain, "alwaysApply") if scopes else None
+    if always and always[0] == "true":
         return
     for field in scopes:
         for offset, pattern in items(field.text):

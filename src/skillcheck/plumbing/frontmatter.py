@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _KEY = re.compile(
     r"""^["']?([A-Za-z_][\w-]*)["']?[ \t]*:([ \t]*(?:[>|][-+]?[ \t]*$)?)""", re.MULTILINE
 )
+_PLAIN_WORD = re.compile(r"\w[\w.-]*")
 _ITEM = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")
 
 
@@ -30,15 +31,16 @@ def read_frontmatter(text: str) -> tuple[list[Field], int]:
     return [Field(key[1], key.end(), end) for key, end in keys], body
 
 
-def scalars(text: str) -> dict[str, str]:
-    """Each key's value. One that is no YAML scalar is taken as it is written."""
-    values = {}
+def scalar(text: str, name: str) -> tuple[str, int] | None:
+    """A key's value and its line. A value that is no YAML scalar is taken as it is written."""
     for key, end in _keys(text)[0]:
-        written = text[key.start(2) : end]
-        node = _composed(written)
-        is_scalar = node is not None and isinstance(node.value, str)
-        values[key[1]] = node.value.strip() if node and is_scalar else written.strip(" \t\n\"'")
-    return values
+        if key[1] == name:
+            written = text[key.start(2) : end]
+            value = written.strip(" \t\n\"'")
+            node = None if _PLAIN_WORD.fullmatch(value) else _composed(written)
+            value = node.value.strip() if node and isinstance(node.value, str) else value
+            return (value, text.count("\n", 0, key.start()) + 1) if value else None
+    return None
 
 
 def items(value: str) -> list[tuple[int, str]]:
