@@ -34,6 +34,8 @@ def test_an_installed_copy_runs_with_its_packs(way, repo, call, source_repositor
     assert location.stdout.startswith(str(programs.parent))
     repo.commit({"CLAUDE.md": "Set `AMD_SERIALIZE_KERNEL=3`."})
     assert "belongs to the HIP runtime" in call(programs / "skillcheck", "claims").stdout
+    ask = "from skillcheck.packs import load_packs; print(load_packs().owner_of('lru_cache'))"
+    assert "Python" in call(programs / "python", "-c", ask).stdout
     page = call(programs / "skillcheck", "claims", "--format", "html").stdout
     assert all(part in page for part in ("<!doctype html>", "color-scheme", "addEventListener"))
 

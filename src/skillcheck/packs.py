@@ -87,6 +87,14 @@ class Packs:
         """`packs["external.names"]` maps each entry to its owner."""
         return self._lists.get(key, {})
 
+    def owner_of(self, name: str) -> str | None:
+        """Whose name or module this is, exactly as spelt: by a pack, or else by rules/names/."""
+        return self._listed_owner(name) or _name_lists()._listed_owner(name)
+
+    def _listed_owner(self, name: str) -> str | None:
+        keys = ("external.names", "agents.variables", "external.modules")
+        return next((self[key][name] for key in keys if name in self[key]), None)
+
     def prefix_owner(self, name: str) -> str | None:
         """Whose namespace a name is in. A prefix that ends in a letter needs a capital after it."""
         for prefix, owner in self["external.prefixes"].items():
@@ -131,13 +139,22 @@ def parse_toml(label: str, data: bytes) -> dict[str, Any]:
 
 
 @cache
-def _shipped() -> list[tuple[str, bytes]]:
+def _shipped(pattern: str = "*.toml") -> list[tuple[str, bytes]]:
     package = Path(__file__).parent
     # A wheel holds the packs inside the package; an editable install leaves them at the top.
     for folder in (package / "rules", package.parents[1] / "rules"):
-        if found := sorted(folder.glob("*.toml")):
+        if found := sorted(folder.glob(pattern)):
             return [(path.name, path.read_bytes()) for path in found]
     raise SkillcheckError("this installation has no rule packs; install skillcheck again")
+
+
+@cache
+def _name_lists() -> Packs:
+    """Too long to parse in every run, so they wait for the first name that the code lacks."""
+    lists = Packs()
+    for label, data in _shipped("names/*.toml"):
+        lists.add(label, data)
+    return lists
 
 
 def load_packs(extra: Iterable[tuple[str, bytes]] = ()) -> Packs:
