@@ -59,6 +59,11 @@ def test_case(rule, case, tmp_path, monkeypatch):
         repository.commit()
         main(["verify", "--fix", *paths])
         assert documents(repository) == once
+    if guessed := case.expects("guessed"):
+        main(["verify", "--fix", *paths])
+        assert not any(text in documents(repository) for text in guessed)
+        main(["verify", "--fix", "--unsafe-fixes", *paths])
+        assert all(text in documents(repository) for text in guessed), documents(repository)
 
 
 @pytest.mark.parametrize("rule", checks.RULES)

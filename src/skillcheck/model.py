@@ -208,6 +208,8 @@ class Source:
     text: str
     # False outside a sparse checkout, where there is no file to fix.
     is_checked_out: bool = True
+    # git ignores it and the user did not name it, so its text stays out of every shared file.
+    is_private: bool = False
 
 
 class CodeLine(NamedTuple):

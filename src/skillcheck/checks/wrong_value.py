@@ -2,7 +2,7 @@
 
 A literal beside a name is compared with that name's own value: a constant, an enum member, the
 default of a parameter, field, option or environment variable, or a key of a data file. If the two
-agreed when the line was written, any wording counts and the fix is safe. Otherwise the text must
+agreed when the line was written, any wording counts. Otherwise the text must
 assert the value, and one place must settle it. Versions, line lengths, ports and submodules are
 compared with their configuration files, and GPU targets with the rule packs. A value that the code
 computes is unknown, and an example that sets a value states none. A count, or a list that claims to
@@ -71,7 +71,7 @@ def _collection(context: Context, reference: Reference) -> Iterator[Verdict]:
     if found := resolve_count(context, reference):
         count, result = found
         name = f"The number of {count.noun} in {reference.name}"
-        fix: Fixing = "suggested" if count.token.text.isdigit() else "none"
+        fix: Fixing = "restyled" if count.token.text.isdigit() else "none"
         yield value_verdict(result, name, "is", count.token, fix=fix)
     if submodule := resolve_submodule(context, reference):
         yield verdict_of(submodule, reference.subject, depth="statement")

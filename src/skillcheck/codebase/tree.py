@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from skillcheck import limits
+from skillcheck.codebase.own_reports import is_own_report
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORDS, Memory, remembered
 from skillcheck.codebase.source import Definition, Occurrence, SourceFile
@@ -18,11 +19,6 @@ from skillcheck.repository.snapshot import Snapshot
 _KEPT_BYTES = 64 << 20
 _DATA_FILES = 10
 _KEPT_DRAFTS = 100
-# A baseline or a saved report quotes false names, and must not vouch for them.
-_OWN_OUTPUT = (
-    *(b'"skillcheck-baseline"', b'"skillcheck-reviews"'),
-    *(b'"name": "skillcheck"', b'"version": 1,\n  "findings"'),
-)
 
 
 class FileCache:
@@ -107,7 +103,11 @@ class Tree:
         except Unreadable as error:
             self.unreadable[path] = str(error)
             return b""
-        is_report = path.endswith((".json", ".sarif")) and any(m in data[:400] for m in _OWN_OUTPUT)
+        return self.searchable(path, data)
+
+    def searchable(self, path: str, data: bytes) -> bytes:
+        """Nothing is left of a binary file, or of a report that skillcheck wrote."""
+        is_report = not self.is_code(path) and path not in self.documents and is_own_report(data)
         return b"" if is_report else source_bytes(data) or b""
 
     def text(self, path: str) -> str:

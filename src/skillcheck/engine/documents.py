@@ -11,6 +11,7 @@ from pathlib import Path
 
 from skillcheck import limits
 from skillcheck.codebase.paths import folders_of
+from skillcheck.engine.request import IgnoredFiles
 from skillcheck.engine.unlisted import find_unlisted
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
@@ -51,7 +52,7 @@ def choose(workspace: Workspace) -> tuple[list[str], set[str]]:
             return [
                 path for path in known if path not in excluded and path not in left_out
             ], excluded
-        named = (_expand(home, path, known, excluded) for path in workspace.named)
+        named = (_expand(workspace, path, known, excluded) for path in workspace.named)
         return sorted({path for paths in named for path in paths}), excluded
     except Unreadable as error:
         raise SkillcheckError(f"a pattern of files cannot be used: {error}") from None
@@ -69,7 +70,19 @@ def _add_unlisted(workspace: Workspace) -> set[str]:
     if tree is None:
         _note_skipped(workspace, found.documents - home.files.keys(), "not tracked by git")
         return set()
-    tree.add_untracked(sorted(found.documents | found.material))
+    ignored = (found.documents | found.material) - tree.files.keys()
+    if workspace.ignored_files is IgnoredFiles.NAMED:
+        if count := len(found.documents & ignored):
+            workspace.notes.append(
+                f"left out {plural(count, 'file')} that git ignores; name one to have it shown"
+            )
+        return found.documents - ignored
+    if workspace.ignored_files is IgnoredFiles.INSTRUCTIONS:
+        # A skill's scripts belong to it, but its data may be someone's secrets.
+        code = workspace.packs["files.code"]
+        tree.withheld = {p for p in ignored - found.documents if p.rpartition(".")[2] not in code}
+    tree.private |= ignored
+    tree.add_untracked(sorted(ignored))
     return found.documents
 
 
@@ -82,7 +95,8 @@ def _note_skipped(workspace: Workspace, paths: set[str], reason: str) -> None:
         )
 
 
-def _expand(home: Snapshot, named: Path, known: list[str], excluded: set[str]) -> list[str]:
+def _expand(workspace: Workspace, named: Path, known: list[str], excluded: set[str]) -> list[str]:
+    home = workspace.home
     path = inside(home.root, named)
     if path is None:
         if not os.path.lexists(named):
@@ -99,7 +113,12 @@ def _expand(home: Snapshot, named: Path, known: list[str], excluded: set[str]) -
         return [path]
     on_disk = home.root / real
     is_listed = real in home.files or any(file.startswith(f"{real}/") for file in home.files)
-    if not is_listed and isinstance(home, WorkTree) and os.path.lexists(on_disk):
+    is_unlisted = not is_listed and os.path.lexists(on_disk)
+    if workspace.ignored_files is not IgnoredFiles.INSTRUCTIONS:
+        home.private.discard(real)
+    elif is_unlisted or (real in home.private and real not in known):
+        raise SkillcheckError(f"git ignores {path}, and it is no instruction file")
+    if is_unlisted and isinstance(home, WorkTree):
         # git ignores it, but the user asks for it by name.
         home.add_untracked(
             walk(home.root, on_disk) if on_disk.is_dir() and not on_disk.is_symlink() else [real]
@@ -134,7 +153,12 @@ def read_documents(
             path = real
             data = snapshot.read(path, limits.DOCUMENT_BYTES)
             source = Source(
-                snapshot.root, path, data, decode(data).text, path not in snapshot.sparse
+                snapshot.root,
+                path,
+                data,
+                decode(data).text,
+                is_checked_out=path not in snapshot.sparse,
+                is_private=path in snapshot.private,
             )
             imports = (path for path in _imports(snapshot, packs, source) if path not in excluded)
             pending += [path for path in imports if not snapshot.is_left_out(path)]

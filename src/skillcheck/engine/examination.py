@@ -64,7 +64,7 @@ class Examination:
         facts = (
             [(tree.name, str(tree.snapshot.root)) for tree in self.trees],
             [
-                r and (r.remote_urls, r.is_shallow, r.is_partial, r.has_remote("upstream"))
+                r and (r.remote_urls, r.shallow_ends, r.is_partial, r.has_remote("upstream"))
                 for r in repos
             ],
             (sorted(self.workspace.rules), context.packs.checksum, context.aliases),

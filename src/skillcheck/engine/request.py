@@ -4,9 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 from skillcheck.model import FailOn
+
+
+class IgnoredFiles(Enum):
+    """Which of the files that git ignores a run may read."""
+
+    ANY = auto()  # those that agents load, and those that the user names
+    NAMED = auto()  # the output is meant to be passed on
+    INSTRUCTIONS = auto()  # a model names the files, so naming one is no permission
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +36,7 @@ class Request:
     config: Path | None = None
     # The tree is a stranger's, so its settings may not point outside it.
     untrusted: bool = False
+    ignored_files: IgnoredFiles = IgnoredFiles.ANY
     # Look up each name's definition too. This changes evidence, and no verdict.
     detailed: bool = False
     # Also list the commits that changed each definition since its mention was written.

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skillcheck.checks import RULES
-from skillcheck.engine.request import Request
+from skillcheck.engine.request import IgnoredFiles, Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.model import FAILING
 from skillcheck.packs import Packs, load_packs
 from skillcheck.repository.git import Repository
 from skillcheck.repository.snapshot import Snapshot, commit_snapshot, open_snapshot, require_commit
+from skillcheck.repository.store import cache_folder
 from skillcheck.settings import Settings, load_settings, require_rules
 
 
@@ -30,11 +31,19 @@ class Workspace:
     base: str | None
     roots: dict[str, Snapshot] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    ignored_files: IgnoredFiles = IgnoredFiles.ANY
 
 
 def open_workspace(request: Request, cleanup: ExitStack) -> Workspace:
+    snapshots: list[Snapshot] = []
+
     def opened(snapshot: Snapshot) -> Snapshot:
         cleanup.callback(snapshot.close)
+        snapshots.append(snapshot)
+        # A stranger's change could bring a cache of made-up answers.
+        if request.untrusted and any(map(_holds_the_cache, snapshots)):
+            for each in snapshots:
+                each.store.stay_in_memory()
         return snapshot
 
     if request.rev is not None and request.staged:
@@ -54,6 +63,7 @@ def open_workspace(request: Request, cleanup: ExitStack) -> Workspace:
     packs = load_packs((path, settings.read(home, path)) for path in settings.packs)
     rules = _enabled(request, settings)
     workspace = Workspace(home, main, settings, packs, rules, named, _base(request, main))
+    workspace.ignored_files = request.ignored_files
     for name, folder in (_settings_roots(request, workspace) | dict(request.roots)).items():
         if not folder.is_dir():
             raise SkillcheckError(f"the root {name} is {folder}, which is not a folder")
@@ -87,6 +97,11 @@ def inside(root: Path, path: Path) -> str | None:
     """The path from the root, even if it was reached through a link to the root."""
     top = next((above for above in (*path.parents[::-1], path) if above.resolve() == root), None)
     return None if top is None else path.relative_to(top).as_posix()
+
+
+def _holds_the_cache(snapshot: Snapshot) -> bool:
+    folder = cache_folder()
+    return folder is not None and any(inside(snapshot.root, f) for f in (folder, folder.resolve()))
 
 
 def _home_folder(start: Path, first: Path) -> Path:

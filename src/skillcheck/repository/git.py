@@ -60,6 +60,8 @@ class Repository:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        # For records that must never be committed. It lies in git's own folder.
+        self.private_folder = root / ".git" / "skillcheck"
         self.is_bare = False
         self.is_shallow = False
         # HEAD's commit, when the repository was opened.
@@ -84,6 +86,7 @@ class Repository:
         up = "".join(rest)
         repo.is_bare, repo.is_shallow = bare == "true", shallow == "true"
         repo.root = Path(git_dir) if repo.is_bare else (folder / up).resolve()
+        repo.private_folder = Path(git_dir, "skillcheck")
         # `git commit -a` hands its hooks a temporary index, which is this repository's alone.
         index = os.environ.get("GIT_INDEX_FILE")
         if index and Path(index).resolve().parent == Path(git_dir).resolve():
@@ -143,6 +146,11 @@ class Repository:
 
     def has_remote(self, name: str) -> bool:
         return any(key.startswith(f"remote.{name}.") for key, _ in self._config)
+
+    @cached_property
+    def shallow_ends(self) -> list[str]:
+        """The commits at which a shallow history is cut off. Deepening it moves them."""
+        return self.log("--max-parents=0", self.head) if self.is_shallow and self.head else []
 
     @cached_property
     def is_partial(self) -> bool:

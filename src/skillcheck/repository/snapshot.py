@@ -35,6 +35,10 @@ class Snapshot:
         self.symlinks: set[str] = set()
         self.submodules: set[str] = set()
         self.untracked: set[str] = set()
+        # Read although git ignores them. None of their text may go into a shared file.
+        self.private: set[str] = set()
+        # Known to be there, but read as if empty.
+        self.withheld: set[str] = set()
         self.sparse: set[str] = set()
         self.overlaid: dict[str, bytes] = {}
 
@@ -201,6 +205,8 @@ class WorkTree(Snapshot):
             return super()._read_saved(path, limit)
         if path not in self.files:
             raise Unreadable("there is no such file")
+        if path in self.withheld:
+            return b""
         if not self._is_plain_folder(path.rpartition("/")[0]):
             raise Unreadable("its folder is a symbolic link")
         try:

@@ -76,6 +76,10 @@ class Store:
             self.put(key, value := compute())
         return value
 
+    def stay_in_memory(self) -> None:
+        """From now on, nothing is read from the disk or written to it."""
+        self._path = None
+
     def doubt(self) -> None:
         """Makes the next `save` drop what is new: a file changed after its id was taken."""
         self._is_doubted = True

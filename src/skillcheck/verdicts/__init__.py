@@ -144,7 +144,7 @@ def _changed(change: Changed, name: Token, at: Token | None) -> Verdict:
         Proof.DRIFT,
         f"{name.text} is now {change.value}, not {literal.text}.",
         changed(place.tree, "changed", change.commit, place.path, place.line),
-        edits=[Edit(literal.start, literal.end, change.value)],
+        edits=[Edit(literal.start, literal.end, change.value, safe=False)],
         at=at,
         cause=cause_of(change.commit, name.text),
     )

@@ -12,7 +12,7 @@ from skillcheck.resolve.values import Comparison, Differs
 from skillcheck.verdicts import cause_of, changed, refuted, seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict
 
-Fixing = Literal["restyled", "verbatim", "suggested", "none"]
+Fixing = Literal["restyled", "verbatim", "none"]
 
 _BREAKS_MARKUP = frozenset("`|\n")
 
@@ -27,8 +27,8 @@ def value_verdict(
     message = f"{name} {verb} {value}, not {literal.text}."
     text = restyled(value, literal.text) if fix == "restyled" else value
     is_fixable = fix != "none" and text and _BREAKS_MARKUP.isdisjoint(text)
-    is_safe = isinstance(result, Changed) and value != "None" and fix != "suggested"
-    edits = [Edit(literal.start, literal.end, text, is_safe)] if is_fixable else []
+    # The text may require the old value, or reason from it, so no new one is safe.
+    edits = [Edit(literal.start, literal.end, text, safe=False)] if is_fixable else []
     if isinstance(result, Differs):
         evidence = seen_at(place, f"it is {value} here")
         doubtful = result.is_doubtful

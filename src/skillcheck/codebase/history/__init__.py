@@ -14,7 +14,6 @@ from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import ANYTHING, FILE, FOLDER, HEAD, UNSTEADY, remembered
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
-from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.git import FileChange, Repository
 
 _MOVES = 10
@@ -132,7 +131,7 @@ class History:
 
     def _old_file(self, path: str, blob: str) -> SourceFile:
         if (path, blob) not in self._old_files:
-            data = source_bytes(self.repo.blob(blob)) or b""
+            data = self.tree.searchable(path, self.repo.blob(blob))
             self._old_files[path, blob] = SourceFile(path, data, self.repo.store)
         return self._old_files[path, blob]
 

@@ -10,7 +10,6 @@ from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import WordIndex, packed, words_in, words_of_text
 from skillcheck.errors import Unreadable
-from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
 # Recordings and tables change all the time, and the loss of a word from one proves nothing.
@@ -102,7 +101,7 @@ def _lost_from(history: History, path: str, blob: str) -> bytes:
     """Only the lines that are gone are split. Paragraphs are compared first, being far fewer."""
     tree = history.tree
     try:
-        old = source_bytes(history.repo.blob(blob, tree.searched_bytes(path))) or b""
+        old = tree.searchable(path, history.repo.blob(blob, tree.searched_bytes(path)))
     except Unreadable:
         if tree.is_code(path):
             raise

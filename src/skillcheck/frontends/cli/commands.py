@@ -10,7 +10,7 @@ from dataclasses import replace
 from skillcheck import checks, fix, report
 from skillcheck.engine import Session, run
 from skillcheck.engine.dependents import about
-from skillcheck.engine.request import Request
+from skillcheck.engine.request import IgnoredFiles, Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.stdin import with_stdin
 from skillcheck.frontends.console import complain, emit, is_terminal, progress, wants_colour
@@ -118,6 +118,8 @@ def claims(arguments: Namespace) -> int:
     from skillcheck.engine import selection
 
     request = replace(shared_request(arguments), since=arguments.since, detailed=True, traced=True)
+    if arguments.format == "html":
+        request = replace(request, ignored_files=IgnoredFiles.NAMED)
     with progress() as show, Session() as session:
         result = session.verify(replace(request, progress=show))
     if request.since is not None:

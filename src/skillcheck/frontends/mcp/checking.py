@@ -8,7 +8,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from skillcheck.engine.drafts import with_draft
-from skillcheck.engine.request import Request
 from skillcheck.frontends.mcp.pages import Offset, clipped, page
 from skillcheck.frontends.mcp.project import READ_ONLY, Paths, Project, explained
 from skillcheck.model import Finding, Result, Severity
@@ -73,7 +72,7 @@ def register(server: MCPServer, project: Project) -> None:
         named = project.path(path)
         with explained():
             data = text.encode("utf-8", "replace")
-            request = with_draft(Request(repo=project.root), str(named), data)
+            request = with_draft(project.request(), str(named), data)
         # A draft of the settings must not point the run at another tree.
         request = replace(request, untrusted=named.suffix.lower() == ".toml")
         return _report(project.verify(request), offset)

@@ -1,6 +1,7 @@
 """The tool that lists the instructions which rest on a file or a name."""
 
 import os
+from dataclasses import replace
 from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
@@ -8,7 +9,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from skillcheck.engine.dependents import about
-from skillcheck.engine.request import Request
 from skillcheck.frontends.mcp.pages import Offset, clipped, page
 from skillcheck.frontends.mcp.project import READ_ONLY, Project
 from skillcheck.model import CheckedClaim, Status
@@ -51,7 +51,7 @@ def register(server: MCPServer, project: Project) -> None:
         change with it."""
         if os.path.isabs(target) or target.startswith(".."):
             target = project.path(target).relative_to(project.root).as_posix()
-        result = about(project.verify(Request(repo=project.root, detailed=True)), target)
+        result = about(project.verify(replace(project.request(), detailed=True)), target)
         files = {claim.file for claim in result.claims}
         lines = {file: result._sources[file].text.split("\n") for file in files}
         shown, next_offset = page(

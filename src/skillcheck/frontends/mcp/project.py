@@ -14,7 +14,7 @@ from pydantic import Field
 
 from skillcheck.engine import Session
 from skillcheck.engine.drafts import root_around
-from skillcheck.engine.request import Request
+from skillcheck.engine.request import IgnoredFiles, Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.mcp.pages import clipped
 from skillcheck.model import Result
@@ -22,8 +22,8 @@ from skillcheck.model import Result
 READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 Paths = Annotated[
-    Sequence[str],
-    Field(description="Files, folders or globs from the root. None means all of them."),
+    Sequence[str] | None,
+    Field(description="Files, folders or globs from the root. Leave it out for all of them."),
 ]
 
 
@@ -43,11 +43,13 @@ class Project:
         self.root = root_around(folder.resolve()) or folder.resolve()
         self.session = session
 
-    def request(self, paths: Sequence[str], since: str | None = None) -> Request:
+    def request(self, paths: Sequence[str] | None = None, since: str | None = None) -> Request:
         if since is not None and not (since and since.isprintable()):
             raise ToolError("`since` is no revision. Give a branch or a commit, or leave it out.")
-        named = tuple(str(self.path(path)) for path in paths)
-        return Request(repo=self.root, paths=named, since=since)
+        named = tuple(str(self.path(path)) for path in paths or ())
+        return Request(
+            repo=self.root, paths=named, since=since, ignored_files=IgnoredFiles.INSTRUCTIONS
+        )
 
     def verify(self, request: Request) -> Result:
         with explained():
