@@ -13,7 +13,8 @@ Status = Literal["verified", "refuted", "unknown"]
 FailOn = Literal["error", "warning", "never"]
 # What a claim asserts: only that something of this name exists, or something more about it.
 Depth = Literal["name", "statement"]
-Answer = Literal["holds", "false", "unclear", "no-claim"]
+# With `code-wrong`, the text is right and the code is at fault.
+Answer = Literal["holds", "false", "code-wrong", "unclear", "no-claim"]
 
 FAILING: dict[str, tuple[Severity, ...]] = {
     "error": ("error",),
@@ -59,6 +60,14 @@ class Fix:
     replacement: str
 
 
+@dataclass(frozen=True)
+class Replacement:
+    """A reviewer's correction, with its reason."""
+
+    edit: Edit
+    why: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     """A refuted claim, at its first place in a file.
@@ -82,6 +91,8 @@ class Finding:
     _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
     # The scopes that lack the subject, where it fails in more than one.
     _scopes: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    # A reviewer's replacements, which only `review --fix` and the editor write.
+    _replacements: tuple[Replacement, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,8 +148,27 @@ class CheckedClaim:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Objection:
+    """Words of a passage that a reviewer found at odds with the code.
+
+    `replacement` is what `review --fix` writes in place of `replaces`; an empty one deletes.
+    """
+
+    words: str
+    why: str
+    evidence: tuple[Evidence, ...] = ()
+    replaces: str = ""
+    replacement: str | None = None
+    blames_code: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Passage:
-    """A paragraph, list item, table row or fence. `answer` is set while a review of it stands."""
+    """A paragraph, list item, table row or fence. `answer` is set while a review of it stands.
+
+    `evidence` is what the answer rests on. `objections` may outlast the answer that they were
+    part of. `has_lapsed` says that there was an answer, and that what it rested on has changed.
+    """
 
     file: str
     line: int
@@ -147,6 +177,14 @@ class Passage:
     headings: tuple[str, ...] = ()
     rests_on: tuple[Anchor, ...] = ()
     answer: Answer | None = None
+    evidence: tuple[Evidence, ...] = ()
+    objections: tuple[Objection, ...] = ()
+    has_lapsed: bool = False
+
+    @property
+    def is_unsupported(self) -> bool:
+        """A `holds` that rests on nothing. It is kept, but never counts as checked."""
+        return self.answer == "holds" and not self.evidence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,6 +213,7 @@ class Summary:
     statements: int = 0
     passages: int = 0
     unreviewed: int = 0
+    unsupported: int = 0
     unaccounted: int = 0
 
 
@@ -192,6 +231,7 @@ def summarise(
         claims=len(claims),
         statements=sum(c.verdict == "verified" and c.depth == "statement" for c in claims),
         passages=len(passages),
+        unsupported=sum(passage.is_unsupported for passage in passages),
         unreviewed=sum(passage.answer is None for passage in passages),
         unaccounted=len({(c.file, bare(c.subject)) for c in claims if c.unaccounted}),
         **verdicts,

@@ -136,7 +136,8 @@ def claims_of(run: Examination) -> Iterator[CheckedClaim]:
 def passages_of(run: Examination) -> Iterator[Passage]:
     for document, verdicts in _judged(run):
         starts = [verdict.subject.start for verdict in verdicts]
-        for start, end, headings in run.judgements[document.path].passages:
+        spans = run.judgements[document.path].passages
+        for start, end, headings, *_ in (span for span in spans if not span.is_label):
             inside = verdicts[bisect_left(starts, start) : bisect_left(starts, end)]
             yield Passage(
                 file=document.path,

@@ -5,16 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
+from skillcheck.review.spans import Span
 from skillcheck.verdicts import record
 from skillcheck.verdicts.record import Verdict
-
-
-class Span(NamedTuple):
-    """Where a passage stands in its document."""
-
-    start: int
-    end: int
-    headings: tuple[str, ...]
 
 
 class Reads(NamedTuple):
@@ -66,7 +59,7 @@ def from_json(row: list[Any]) -> Judgement:
     return Judgement(
         [checked[v][1] if isinstance(v, int) else record.from_json(v) for v in verdicts],
         checked,
-        [Span(start, end, tuple(headings)) for start, end, headings in passages],
+        list(map(Span.from_json, passages)),
         unread and tuple(unread),
         Reads(*reads),
     )

@@ -13,7 +13,7 @@ from skillcheck.checks import RULES, judges_of
 from skillcheck.engine.checkpoints import Earlier
 from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
-from skillcheck.engine.judgement import Judgement, Reads, Span
+from skillcheck.engine.judgement import Judgement, Reads
 from skillcheck.engine.traces import with_trace
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.instructions.document import Document
@@ -26,6 +26,7 @@ from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.foreign import survey
 from skillcheck.resolve.results import Proof, Reason
+from skillcheck.review.spans import spans_of
 from skillcheck.verdicts import refuted, seen, unknown
 from skillcheck.verdicts.record import Verdict
 
@@ -54,7 +55,7 @@ def judge_document(
         verdicts += ignores.unused(rules, is_complete=is_complete)
     verdicts.sort(key=lambda verdict: (verdict.subject.start, verdict.subject.end, verdict.rule))
     unread = next(((block.start, "example", why) for block, why in reading.skipped), None)
-    return Judgement(verdicts, checked, list(_passages(document)), unread, reads)
+    return Judgement(verdicts, checked, list(spans_of(document)), unread, reads)
 
 
 def _check_groups(
@@ -85,16 +86,6 @@ def _check_groups(
         for read in reads:
             masks[read] |= 1 << bit
     return sorted(checked, key=lambda entry: entry[0]), Reads.of(masks)
-
-
-def _passages(document: Document) -> Iterator[Span]:
-    for block in document.blocks:
-        is_header = bool(block.table) and block is block.table[0]
-        if block.kind in ("paragraph", "row", "fence") and not is_header and block.text.strip():
-            titles = (
-                section.title.strip() for section in block.section.lineage() if section.heading
-            )
-            yield Span(block.start, block.end, tuple(titles)[::-1])
 
 
 def _judge(context: Context, reference: Reference, rules: Collection[str]) -> Iterator[Verdict]:

@@ -25,7 +25,8 @@ def trees_of(run: Examination) -> Trees:
 def passages_of_file(run: Examination, path: str) -> list[JudgedPassage]:
     document, judgement = Document(path, run.documents.sources[path].text), run.judgements[path]
     by_rules = [verdict for verdict in judgement.verdicts if verdict.rule != RULE]
-    return list(passages_in(document, judgement.passages, by_rules))
+    spans = (span[:3] for span in judgement.passages if not span.is_label)
+    return list(passages_in(document, spans, by_rules))
 
 
 def all_passages(run: Examination) -> list[JudgedPassage]:

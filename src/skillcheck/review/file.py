@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar
 
 from skillcheck import limits
 from skillcheck.errors import SkillcheckError, Unreadable
@@ -20,7 +20,7 @@ from skillcheck.review.grounds import Absence, Ground
 NAME = "skillcheck-reviews.json"
 FORMAT = "skillcheck-reviews"
 VERSION = 1
-ANSWERS: tuple[Answer, ...] = get_args(Answer)
+ANSWERS: tuple[Answer, ...] = ("holds", "false", "unclear", "no-claim")
 
 _Row = TypeVar("_Row", Ground, Absence)
 
