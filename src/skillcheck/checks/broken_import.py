@@ -18,10 +18,10 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.includes import missing_header
-from skillcheck.resolve.members import resolve_member
-from skillcheck.resolve.moved_modules import moved_package
-from skillcheck.resolve.qualified import chain_of
+from skillcheck.resolve.names.members import resolve_member
+from skillcheck.resolve.names.moved_modules import moved_package
+from skillcheck.resolve.names.qualified import chain_of
+from skillcheck.resolve.paths.headers import missing_header
 from skillcheck.resolve.results import Proof
 from skillcheck.verdicts import verdict_of
 from skillcheck.verdicts.members import member_verdict, move_verdict

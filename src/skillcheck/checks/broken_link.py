@@ -28,8 +28,8 @@ from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.model import Edit
 from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.inclusions import NotLoaded, Obstacle, resolve_inclusion
-from skillcheck.resolve.links import NoHeading, NoTarget, resolve_link, target_of
+from skillcheck.resolve.paths.inclusions import NotLoaded, Obstacle, resolve_inclusion
+from skillcheck.resolve.paths.links import NoHeading, NoTarget, resolve_link, target_of
 from skillcheck.resolve.results import Found, Gone, Proof
 from skillcheck.verdicts import changed, refuted, seen, seen_at, verdict_of, verified
 from skillcheck.verdicts.paths import cause_of_leaving

@@ -23,8 +23,8 @@ from collections.abc import Iterator
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.model import Anchor
 from skillcheck.plumbing.phrases import short
+from skillcheck.resolve.citations.pins import changes_to, pinned_subjects
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.pins import changes_to, pinned_subjects
 from skillcheck.resolve.results import Proof
 from skillcheck.verdicts import cause_of, changed, refuted, seen, verified
 from skillcheck.verdicts.record import Verdict

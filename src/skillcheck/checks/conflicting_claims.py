@@ -20,9 +20,9 @@ from collections.abc import Iterator
 from skillcheck.instructions.document import Block
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.model import Evidence
-from skillcheck.resolve.conflicts import denial_of, other_default, twin_row
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Proof
+from skillcheck.resolve.statements.conflicts import denial_of, other_default, twin_row
 from skillcheck.verdicts import refuted
 from skillcheck.verdicts.record import Verdict
 

@@ -20,8 +20,13 @@ from collections.abc import Iterator
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.plumbing.phrases import short
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.messages import Unprinted, message_in, resolve_marker, resolve_message
 from skillcheck.resolve.results import Found, Gone, Unknown
+from skillcheck.resolve.statements.messages import (
+    Unprinted,
+    message_in,
+    resolve_marker,
+    resolve_message,
+)
 from skillcheck.verdicts import cause_of, changed, refuted, seen, seen_at, unknown, verified
 from skillcheck.verdicts.record import Verdict
 

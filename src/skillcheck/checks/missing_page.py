@@ -19,9 +19,9 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.pages import resolve_page, resolve_section
+from skillcheck.resolve.names.pages import resolve_page, resolve_section
+from skillcheck.resolve.paths.rule_scopes import resolve_rule_scope, scope_drift
 from skillcheck.resolve.results import Gone, NotIn
-from skillcheck.resolve.rule_scopes import resolve_rule_scope, scope_drift
 from skillcheck.verdicts import refuted, seen_at, verdict_of
 from skillcheck.verdicts.paths import gone_verdict
 from skillcheck.verdicts.record import Verdict

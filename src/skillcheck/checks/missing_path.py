@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths import repeats_its_link
+from skillcheck.resolve.paths.folders import repeats_its_link
 from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
 

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.skills import resolve_skill
+from skillcheck.resolve.names.skills import resolve_skill
 from skillcheck.verdicts import verdict_of
 from skillcheck.verdicts.record import Verdict
 

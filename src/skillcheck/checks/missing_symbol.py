@@ -19,9 +19,9 @@ Right, as `--fix` writes it:
 from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference
-from skillcheck.resolve.beside import member_beside
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.members import resolve_member
+from skillcheck.resolve.names.members import resolve_member
+from skillcheck.resolve.names.owners import member_beside
 from skillcheck.verdicts import verdict_of
 from skillcheck.verdicts.members import member_verdict
 from skillcheck.verdicts.names import name_verdicts

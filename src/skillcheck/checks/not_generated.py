@@ -18,8 +18,8 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.generated import resolve_generated
 from skillcheck.resolve.results import Proof, Unknown
+from skillcheck.resolve.statements.generated import resolve_generated
 from skillcheck.verdicts import refuted, seen, unknown, verified
 from skillcheck.verdicts.record import Verdict
 

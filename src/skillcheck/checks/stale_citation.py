@@ -28,14 +28,14 @@ from skillcheck.codebase.history.citations import Lines
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.model import Anchor, Edit, Evidence
 from skillcheck.plumbing.phrases import short
-from skillcheck.resolve.citations import (
+from skillcheck.resolve.citations.content import (
     Citation,
     CitationReason,
     Elsewhere,
     by_content,
     citation_of,
 )
-from skillcheck.resolve.cited_lines import Moved, Unmoved, by_history
+from skillcheck.resolve.citations.moves import Moved, Unmoved, by_history
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Proof, Unknown
 from skillcheck.verdicts import anchor_of, cause_of, changed, refuted, seen, unknown, verified

@@ -23,7 +23,7 @@ from skillcheck.codebase.history import history_of
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.model import Edit, Evidence
 from skillcheck.plumbing.phrases import short
-from skillcheck.resolve.commits import Commit, NoCommit, resolve_commit
+from skillcheck.resolve.citations.commits import Commit, NoCommit, resolve_commit
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Proof
 from skillcheck.verdicts import changed, refuted, seen, unknown, verified

@@ -21,9 +21,16 @@ from skillcheck.codebase.signatures import Signature
 from skillcheck.instructions.references import Arguments, Form, Reference
 from skillcheck.model import Evidence
 from skillcheck.plumbing.phrases import listed, plural
-from skillcheck.resolve.beside import parameter_beside
-from skillcheck.resolve.calls import Callee, Fault, Misfit, callee_of, misfit_of, resolve_parameter
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.names.calls import (
+    Callee,
+    Fault,
+    Misfit,
+    callee_of,
+    misfit_of,
+    resolve_parameter,
+)
+from skillcheck.resolve.names.owners import parameter_beside
 from skillcheck.resolve.results import Found, Gone, Proof, Reason, place_of
 from skillcheck.verdicts import (
     anchor_of,

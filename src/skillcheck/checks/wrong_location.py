@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.locations import located_token, resolve_location
+from skillcheck.resolve.names.in_files import located_token, resolve_location
 from skillcheck.resolve.results import NotIn
 from skillcheck.verdicts import seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict

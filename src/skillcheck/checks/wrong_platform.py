@@ -23,8 +23,12 @@ from skillcheck.instructions.platforms import TITLES
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.model import Evidence
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.platforms import Reach, resolve_missing_feature, resolve_name_on_platform
 from skillcheck.resolve.results import Proof, Unknown
+from skillcheck.resolve.statements.platforms import (
+    Reach,
+    resolve_missing_feature,
+    resolve_name_on_platform,
+)
 from skillcheck.verdicts import refuted, seen, unknown, verified
 from skillcheck.verdicts.record import Verdict
 

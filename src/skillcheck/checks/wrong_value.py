@@ -25,19 +25,19 @@ from collections.abc import Iterator
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.model import Evidence
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.counts import resolve_count
-from skillcheck.resolve.records import resolve_cell
 from skillcheck.resolve.results import Proof
-from skillcheck.resolve.sets import resolve_listing, resolve_set
-from skillcheck.resolve.settings import (
+from skillcheck.resolve.values.counts import resolve_count
+from skillcheck.resolve.values.named import resolve_signature, resolve_value
+from skillcheck.resolve.values.records import resolve_cell
+from skillcheck.resolve.values.sets import resolve_listing, resolve_set
+from skillcheck.resolve.values.settings import (
     resolve_key,
     resolve_line_length,
     resolve_port,
     resolve_submodule,
 )
-from skillcheck.resolve.targets import resolve_target
-from skillcheck.resolve.values import resolve_signature, resolve_value
-from skillcheck.resolve.versions import resolve_version
+from skillcheck.resolve.values.targets import resolve_target
+from skillcheck.resolve.values.versions import resolve_version
 from skillcheck.verdicts import refuted, verdict_of, verified
 from skillcheck.verdicts.record import Verdict
 from skillcheck.verdicts.values import Fixing, value_verdict

@@ -16,8 +16,8 @@ from skillcheck.instructions.stance import Stance, words_around
 from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.foreign import is_foreign_section, survey
-from skillcheck.resolve.paths import resolve_path
+from skillcheck.resolve.paths.folders import resolve_path
+from skillcheck.resolve.paths.other_projects import is_foreign_section, survey
 from skillcheck.resolve.results import Found, Proof, Reason
 from skillcheck.verdicts import unknown
 from skillcheck.verdicts.record import Verdict

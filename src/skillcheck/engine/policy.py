@@ -24,7 +24,7 @@ from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.foreign import survey
+from skillcheck.resolve.paths.other_projects import survey
 from skillcheck.resolve.results import Proof, Reason
 from skillcheck.review.spans import spans_of
 from skillcheck.verdicts import refuted, seen, unknown

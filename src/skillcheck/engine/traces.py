@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.plumbing.phrases import short
+from skillcheck.resolve.citations.pins import changes_to, definition_subject
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.pins import changes_to, definition_subject
 from skillcheck.verdicts import changed, seen
 from skillcheck.verdicts.record import Verdict
 

@@ -7,8 +7,8 @@ from skillcheck.instructions.references import Reference, Role
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Edit
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.members import MemberResult
-from skillcheck.resolve.moved_modules import (
+from skillcheck.resolve.names.members import MemberResult
+from skillcheck.resolve.names.moved_modules import (
     ModuleMove,
     defined_elsewhere,
     moved_module,

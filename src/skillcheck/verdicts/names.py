@@ -9,7 +9,7 @@ from skillcheck.instructions.references import Reference, Role, Token
 from skillcheck.model import Edit, Evidence
 from skillcheck.plumbing.phrases import listed, short
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names import Kind, resolve_name
+from skillcheck.resolve.names.whole_tree import Kind, resolve_name
 from skillcheck.resolve.results import Gone, NotIn
 from skillcheck.verdicts import refuted, seen, seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict

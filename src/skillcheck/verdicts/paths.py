@@ -8,12 +8,12 @@ from skillcheck.instructions.references import Reference, Role
 from skillcheck.model import Edit
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.made_files import renamed_by_code
-from skillcheck.resolve.outputs import vanished_folder
-from skillcheck.resolve.packages import resolve_package
-from skillcheck.resolve.paths import resolve_path
+from skillcheck.resolve.paths.folders import resolve_path
+from skillcheck.resolve.paths.made_files import renamed_by_code
+from skillcheck.resolve.paths.outputs import vanished_folder
+from skillcheck.resolve.paths.packages import resolve_package
+from skillcheck.resolve.paths.routes import Route
 from skillcheck.resolve.results import Gone, NotIn, Unknown
-from skillcheck.resolve.routes import Route
 from skillcheck.verdicts import cause_of, changed, refuted, seen, verdict_of
 from skillcheck.verdicts.record import Verdict
 

@@ -8,7 +8,7 @@ from skillcheck.instructions.references import Token
 from skillcheck.model import Edit
 from skillcheck.plumbing.literals import restyled
 from skillcheck.resolve.results import Changed, Proof
-from skillcheck.resolve.values import Comparison, Differs
+from skillcheck.resolve.values.named import Comparison, Differs
 from skillcheck.verdicts import cause_of, changed, refuted, seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict
 

@@ -15,10 +15,10 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.shapes import is_stand_in
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.lookup import Opener, look_up
+from skillcheck.resolve.paths.routes import routes, skill_folder
 from skillcheck.resolve.results import Found, Gone, NotIn, Proof, Reason, Unknown, place_of
 from skillcheck.resolve.roots import root_not_given, subjects
-from skillcheck.resolve.routes import routes, skill_folder
-from skillcheck.resolve.scopes import Opener, look_up
 
 Result = Found | Gone | NotIn | Unknown
 FileOpener = Callable[[Tree, str], Scope | None]

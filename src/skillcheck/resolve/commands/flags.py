@@ -8,9 +8,9 @@ from skillcheck.instructions.references import Form, Reference
 from skillcheck.instructions.structure import Nearness, words_between
 from skillcheck.resolve.commands.arguments import HELP, option_for
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.holders import Holder, holders_of
+from skillcheck.resolve.lookup import not_in
+from skillcheck.resolve.names.named_files import Holder, holders_of
 from skillcheck.resolve.results import Found, NotIn, place_of
-from skillcheck.resolve.scopes import not_in
 
 
 def resolve_flag(context: Context, reference: Reference) -> Found | NotIn | None:

@@ -22,8 +22,8 @@ from skillcheck.instructions.extract.command_lines import is_python, script_of
 from skillcheck.instructions.references import Token
 from skillcheck.resolve.commands.arguments import resolve_arguments
 from skillcheck.resolve.commands.command import Answer, Command, answers, pieces
+from skillcheck.resolve.paths.routes import routes
 from skillcheck.resolve.results import Found, Gone, Place, Unknown
-from skillcheck.resolve.routes import routes
 
 
 def module_run_by(command: Command) -> tuple[Token, tuple[Token, ...]] | None:

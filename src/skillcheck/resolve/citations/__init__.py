@@ -1,0 +1,1 @@
+"""References into history: cited lines, commits and pins."""

@@ -1,0 +1,1 @@
+"""References to names in the code: symbols, members, parameters, variables and skills."""

@@ -1,0 +1,1 @@
+"""References to files and folders: paths, links and imports."""

@@ -1,0 +1,1 @@
+"""What else a sentence says of a reference: that it is absent, generated, printed or limited."""
