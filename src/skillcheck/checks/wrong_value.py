@@ -1,13 +1,14 @@
 """A stated default, constant, version, set or setting differs from the code.
 
-A literal beside a name is compared with that name's own value: a constant, an enum member, the
-default of a parameter, field, option or environment variable, or a key of a data file. If the two
-agreed when the line was written, any wording counts. Otherwise the text must
-assert the value, and one place must settle it. Versions, line lengths, ports and submodules are
-compared with their configuration files, and GPU targets with the rule packs. A value that the code
-computes is unknown, and an example that sets a value states none. A count, or a list that claims to
-be complete, is compared with the folder or set that it describes. In a file of any language that
-the text names, history also proves that `name: 2` or `name=2` has changed.
+A value that the text gives a name is compared with that name's own value: a constant, an enum
+member, the default of a parameter, field, option or environment variable, or a key of a data file.
+If the two agreed when the line was written, any wording counts. Otherwise the text must assert the
+value, and one place must settle it. Versions, line lengths, ports and submodules are compared with
+their configuration files, and GPU targets with the rule packs. A value that the code computes is
+unknown, an example that sets a value states none, and a version in a story about some release is no
+claim about the pin. A count, or a list that claims to be complete, is compared with the folder or
+set that it describes. In a file of any language that the text names, history also proves that
+`name: 2` or `name=2` has changed.
 
 Wrong, for `os.environ.get("ORCHARD_MODE", "auto")`:
 

@@ -35,7 +35,6 @@ class Source(Enum):
 
     CONSTANT = auto()
     KEY = auto()
-    SPELT = auto()  # only the text of its line gives it, as in a call or an object
     FIELD = auto()
     PARAMETER = auto()
     OPTION = auto()
@@ -43,7 +42,7 @@ class Source(Enum):
 
     @property
     def is_default(self) -> bool:
-        return self not in (Source.CONSTANT, Source.KEY, Source.SPELT)
+        return self not in (Source.CONSTANT, Source.KEY)
 
 
 class Value(NamedTuple):
@@ -87,7 +86,7 @@ def values_in(tree: Tree, path: str, name: str) -> list[Value]:
 
 
 @remembered
-def spelt_in(tree: Tree, path: str, name: str) -> list[Value]:
+def spelt_in(tree: Tree, path: str, name: str) -> Fact | None:
     """`name: 2` or `name=2` in any language, if the file gives the name no second value."""
     uses = islice(tree.file(path).uses(name), _USES_IN_A_FILE)
     given = {
@@ -95,11 +94,8 @@ def spelt_in(tree: Tree, path: str, name: str) -> list[Value]:
         for use in uses
         if (found := _SPELT.match(use.rest_of_line[1].decode(errors="replace")))
     }
-    return [
-        Value(path, Fact(name, "key", line, line, text), (), Source.SPELT, text)
-        for text, line in given.items()
-        if len(given) == 1
-    ]
+    facts = [Fact(name, "key", line, line, text) for text, line in given.items()]
+    return facts[0] if len(facts) == 1 else None
 
 
 def _may_give_value(use: Occurrence) -> bool:

@@ -54,7 +54,12 @@ def _members(text: str) -> Listing:
     members: list[Fact] = []
     definitions: list[int] = []  # Where in `members` the unfinished ones are.
     why_open, project = "", "${PROJECT_NAME}"
+    conditions: list[list[str]] = []  # That of each branch which is still open.
     for call in _calls(text):
+        if call.command in ("elseif", "else", "endif"):
+            del conditions[-1:]
+        if call.command in ("if", "elseif", "else"):
+            conditions.append(call.arguments if call.command != "else" else [])
         if call.command not in _own_commands():
             why_open = why_open or f"{call.command}() on line {call.line} may define more"
         if call.command in ("endfunction", "endmacro") and definitions:
@@ -70,6 +75,8 @@ def _members(text: str) -> Listing:
                 project = call.arguments[0][: limits.MENTION_CHARACTERS]
             elif fact.kind != "import" and _is_computed(fact.name):
                 continue
+            if conditions[-1:] in ([["NOT", "DEFINED", fact.name]], [["NOT", fact.name]]):
+                fact = fact._replace(traits=(*fact.traits, "?="))  # as Make writes a default
             if not (fact.kind == "variable" and definitions):
                 members.append(fact)
     return members, MALFORMED if definitions else why_open

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from skillcheck.instructions.literals import Literal, Tie, keys_above, literals_
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.structure import Nearness
-from skillcheck.plumbing.literals import is_literal, normal, number_of, unquote
+from skillcheck.plumbing.literals import is_literal, is_switch_word, normal, number_of, unquote
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.lookup import first_change
 from skillcheck.resolve.names.named_files import holders_of
@@ -26,11 +27,13 @@ from skillcheck.resolve.results import Changed, Found, Place, Unknown, place_of
 _MOST_FILES = 40
 _MOST_OWNERS = 4
 _MOST_LITERALS = 6
+_EXPRESSION_MARKS = frozenset(" ([{<$*")
 
 
 class Why(Enum):
     COMPUTED = "the code gives no literal to compare with"
     UNSETTLED = "no one place settles its value"
+    OF_A_RELEASE = "the text may tell of that release, and not of the one in use"
     COMPATIBLE = "it does not contradict {}"
 
 
@@ -84,14 +87,57 @@ def resolve_value(context: Context, reference: Reference) -> tuple[Comparison, b
     """With whether the value is a default. None if the text states no value of a known fact."""
     if reference.role in (Role.CALL, Role.DECORATOR, Role.IMPORT):
         return None
-    literals = literals_of(context, reference)
-    if all(map(_is_a_nearby_switch, literals)):
+    name, literals = reference.name, literals_of(context, reference)
+    if not any(_is_statement(reference, literal, literals) for literal in literals):
         return None
     # What an example assigns is its own, unless it is a constant or the text says whose it is.
-    is_own = {x.tie for x in literals} == {Tie.ASSIGNED} and not is_constant_name(reference.name)
-    found = candidates(context, reference, reference.name, keys_above(reference), is_own=is_own)
+    is_own = {x.tie for x in literals} == {Tie.ASSIGNED} and not is_constant_name(name)
+    above = keys_above(reference)
+    found = candidates(context, reference, name, above, is_own=is_own)
+    if not found.chosen and not above and (result := _as_spelt(context, reference, literals)):
+        return result, False
     result = compare(context, reference, literals, found)
     return (result, found.values[0].source.is_default) if result else None
+
+
+def _is_statement(reference: Reference, literal: Literal, beside: list[Literal]) -> bool:
+    """Whether the text states a value at all. Nothing is looked up for one that does not."""
+    text = literal.token.text
+    if literal.tie >= Tie.EQUALS:
+        return True
+    is_figure = is_literal(text) or is_switch_word(text) or number_of(text) is not None
+    if literal.tie is Tie.NEAR:
+        # Most numbers in a sentence are about something else. A constant's only one is not.
+        is_own = is_constant_name(reference.name) and not beside[1:]
+        return is_own and is_figure and not _is_a_nearby_switch(literal)
+    is_word = _EXPRESSION_MARKS.isdisjoint(text)
+    return is_figure or (
+        is_word and (literal.tie is Tie.ASSIGNED or is_constant_name(reference.name))
+    )
+
+
+def _as_spelt(
+    context: Context, reference: Reference, literals: list[Literal]
+) -> Found | Changed | None:
+    """`name: 2` beside a file of any language. A call in an example passes what it likes."""
+    if reference.in_fence or not reference.assigned:
+        return None
+    name, stated = reference.name, literals[0].token
+    for holder in holders_of(context, reference):
+        tree, path = holder.tree, holder.files[0].path
+        is_named = holder.nearness < Nearness.SECTION and not holder.files[1:]
+        if is_named and (now := spelt_in(tree, path, name)):
+            held = partial(_is_spelt, path, name, stated.text)
+            place = place_of(tree, path, now)
+            if held(tree):
+                return Found(place, now)
+            return drift(context, reference, stated, place, now.value or "", held)
+    return None
+
+
+def _is_spelt(path: str, name: str, text: str, tree: Tree) -> bool:
+    fact = spelt_in(tree, path, name)
+    return fact is not None and normal(fact.value or "") == normal(text)
 
 
 def resolve_signature(context: Context, reference: Reference) -> Iterator[tuple[Token, Comparison]]:
@@ -118,15 +164,15 @@ def candidates(
 ) -> Candidates:
     """Those of a named owner, or else of a named file, or else of the whole tree."""
     tree = context.main
-    if not above and not name.startswith("-") and not is_constant_name(name):
+    # An example's own assignment is a field's only where it has a type, as in a class's listing.
+    is_local = is_own and reference.in_fence and not _is_annotated(reference)
+    if not above and not is_local and not name.startswith("-") and not is_constant_name(name):
         for owner in _owners(context, reference):
             if values := _of_owner(tree, name, (owner,)):
                 return Candidates(tree, values, True)
     for holder in holders_of(context, reference):
         files = holder.files[:_MOST_FILES]
         values = _held_by([v for f in files for v in values_in(holder.tree, f.path, name)], above)
-        if not values and not above and not files[1:] and holder.nearness < Nearness.SECTION:
-            values = spelt_in(holder.tree, files[0].path, name) if reference.assigned else []
         if values:
             return Candidates(holder.tree, values, holder.nearness < Nearness.SECTION)
     if above:
@@ -143,6 +189,12 @@ def candidates(
         # A short name such as PORT means something else in every script.
         return Candidates(tree, near or (values if len(values) == 1 else []), bool(near))
     return Candidates(tree, near or values, False)
+
+
+def _is_annotated(reference: Reference) -> bool:
+    rest = reference.document.plain[reference.end : reference.end + 200].partition("\n")[0]
+    annotation, is_assigned, _ = rest.partition("=")
+    return ":" in annotation and bool(is_assigned)
 
 
 def _owners(context: Context, reference: Reference) -> list[str]:
@@ -223,6 +275,9 @@ def compare(
     for value in known:
         if normal(value.text or "") in stated:
             return Found(place_of(tree, value.path, value.fact), value.fact)
+    if literals[0].tie is Tie.DEFAULT:
+        values = _fallbacks(values)
+        known, found = [v for v in values if v.text is not None], found._replace(values=values)
     is_settled = len({normal(value.text or "") for value in known}) == 1
     for literal in meant if is_settled or found.chosen or literals[0].tie is Tie.DEFAULT else ():
         for value in known[:_MOST_LITERALS]:
@@ -238,6 +293,12 @@ def compare(
     return Unknown(Why.UNSETTLED if known else Why.COMPUTED)
 
 
+def _fallbacks(values: list[Value]) -> list[Value]:
+    """Where a build file sets a name unless it is given, its other branches are no defaults."""
+    optional = {value.path for value in values if value.source is Source.OPTION}
+    return [v for v in values if v.source is not Source.CONSTANT or v.path not in optional]
+
+
 def _may_state(
     reference: Reference, literal: Literal, beside: list[Literal], value: Value, found: Candidates
 ) -> bool:
@@ -249,16 +310,11 @@ def _may_state(
         if value.source is Source.CONSTANT:
             return found.chosen or (is_only and is_constant_name(value.fact.name))
         # A class's own listing shows its fields with their types.
-        line = reference.document.plain[reference.end : literal.token.start]
-        is_listing = value.source is Source.FIELD and ":" in line and "=" in line
-        if value.source is Source.SPELT:  # a call in an example passes what it likes
-            return not reference.in_fence
+        is_listing = value.source is Source.FIELD and _is_annotated(reference)
         return found.chosen and (value.source is Source.KEY or is_listing)
     if value.source is Source.KEY and not is_only:
         return False
-    if literal.tie is Tie.NEAR:
-        return not _is_a_nearby_switch(literal) and not (value.source.is_default and beside[1:])
-    return True
+    return literal.tie is not Tie.NEAR or _is_statement(reference, literal, beside)
 
 
 def _is_a_nearby_switch(literal: Literal) -> bool:
@@ -271,8 +327,7 @@ def _changed(
     name, stated = now.fact.name, normal(literal.token.text)
 
     def held(then: Tree) -> bool:
-        read = spelt_in if now.source is Source.SPELT else values_in
-        values = [v for v in read(then, now.path, name) if v.address == now.address]
+        values = [v for v in values_in(then, now.path, name) if v.address == now.address]
         if not values and is_only:  # it may have moved
             values = [v for v in _anywhere(then, name) if v.source is now.source]
             values = values if len(values) == 1 else []
@@ -288,7 +343,7 @@ def _differs(literal: Literal, found: Candidates) -> Differs | None:
     real = value.text or ""
     if value.source in (Source.PARAMETER, Source.FIELD, Source.KEY) and not found.chosen:
         return None
-    if value.source is Source.SPELT or (value.fact.name.startswith("-") and not found.chosen):
+    if value.fact.name.startswith("-") and not found.chosen:
         return None
     if literal.tie is not Tie.DEFAULT:
         is_fixed = value.source is Source.KEY or (

@@ -12,7 +12,8 @@ from skillcheck.codebase.pins import Pin, manifests, numbers_of, pins_in
 from skillcheck.codebase.project import plain_name, project_names
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.references import Reference, Token
+from skillcheck.instructions.references import Form, Reference, Token
+from skillcheck.instructions.structure import sentence_of
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.names.named_files import holders_of
 from skillcheck.resolve.results import Found, Unknown, place_of
@@ -21,6 +22,8 @@ from skillcheck.resolve.values.named import Comparison, Differs, Why, drift
 Claim = Literal["plain", "floor", "ceiling", "image"]
 
 _TOOLCHAINS = ("python", "go", "node", "rust", "cmake")
+_JOINS = frozenset(("and", "with", "for"))
+_LABEL_WORDS = 4
 _RANGE_SIGNS = ("-", "–", "to ", "through ")
 
 
@@ -144,6 +147,8 @@ def _compare(
     if context.reading(reference.document).cues["dates"].ends(_lead(reference, word), 1):
         return None
     contrary = [pin for pin in pins if not _allows(pin, version.text, claim)]
+    if contrary and not _speaks_of_pin(context, reference, word, claim):
+        return Unknown(Why.OF_A_RELEASE) if "." in version.text and pins[0].name else None
     for pin in contrary[:5]:
 
         def held(then: Tree, pin: Pin = pin) -> bool:
@@ -164,6 +169,34 @@ def _compare(
     return Unknown(Why.UNSETTLED) if "." in version.text and pins[0].name else None
 
 
+def _speaks_of_pin(context: Context, reference: Reference, word: Token, claim: Claim) -> bool:
+    """Prose also tells what some release did, which stays true when the pin moves on."""
+    sentence = sentence_of(reference)
+    if sentence is None or claim != "plain" or _is_marked(reference, word):
+        return True
+    cue = context.reading(reference.document).cues["pins"]
+    lead = sentence.text[: max(0, reference.parts[-1].start - sentence.start)].lower()
+    return _is_entry(reference, word) or cue.is_in(lead)
+
+
+def _is_marked(reference: Reference, word: Token) -> bool:
+    between = reference.document.plain[word.end : reference.parts[-1].start].strip("`*:( ").lower()
+    return between.removesuffix(":").strip("*` ") in ("==", "version")
+
+
+def _is_entry(reference: Reference, word: Token) -> bool:
+    """Whether it stands in a table's row or a list of tools, with at most a label before it."""
+    sentence = sentence_of(reference)
+    if sentence is None:
+        return False
+    clause = sentence.text[: max(0, word.start - sentence.start)].rpartition(";")[2]
+    label, _, before = clause.rpartition(":")
+    after = sentence.text[reference.parts[-1].end - sentence.start :].lstrip("`* ")
+    earlier = [w for w in before.replace(",", " ").split() if w.isalpha() and w.islower()]
+    following = after.split()[:1] if after[:1].isalpha() else []
+    return len(label.split()) <= _LABEL_WORDS and _JOINS.issuperset(earlier + following)
+
+
 def _in_style(pin: Pin, stated: str, claim: Claim) -> str:
     """As many parts of the version as the text gives."""
     if claim == "image" or "-" in stated:
@@ -182,13 +215,28 @@ def _is_asserted(
         is_stricter = claim == "floor" and numbers_of(version.text) > numbers_of(pin.version)
         is_own = pin.bound == claim and pin.name in _TOOLCHAINS
         return is_own and not is_stricter and _speaks_for_project(context, reference, pin)
-    between = reference.document.plain[word.end : version.start].strip("`*:( ").lower()
-    is_marked = between.removesuffix(":").strip("*` ") in ("==", "v", "version")
-    # "v5" names a generation, which the text may well compare with the one in use.
-    is_precise = "." in version.text or between != "v"
-    is_ours = posixpath.dirname(pin.path) in parents(reference.document.path)
-    is_pinned = pin.bound == "exact" and pin.name not in _TOOLCHAINS
-    return is_marked and is_precise and is_ours and is_pinned
+    if pin.name in _TOOLCHAINS or not _governs(pin, reference):
+        return False
+    # A range allows other minor versions, but no other generation.
+    is_other_major = numbers_of(version.text)[:1] != numbers_of(pin.version)[:1]
+    if is_other_major and pin.bound in ("exact", "series") and _is_entry(reference, word):
+        return not reference.block.table and not _is_one_of_several(context, reference, word)
+    is_tagged = reference.document.plain[version.start - 1] == "v" and "." in version.text
+    return pin.bound == "exact" and (is_tagged or _is_marked(reference, word))
+
+
+def _governs(pin: Pin, reference: Reference) -> bool:
+    return posixpath.dirname(pin.path) in parents(reference.document.path)
+
+
+def _is_one_of_several(context: Context, reference: Reference, word: Token) -> bool:
+    """A document that names several versions of a tool compares them, as a migration guide does."""
+    stated = {
+        other.name
+        for other in context.reading(reference.document).references
+        if other.form is Form.VERSION and word.text in (part.text for part in other.parts)
+    }
+    return len(stated) > 1
 
 
 def _speaks_for_project(context: Context, reference: Reference, pin: Pin) -> bool:
