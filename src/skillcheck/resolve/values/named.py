@@ -94,8 +94,8 @@ def resolve_value(context: Context, reference: Reference) -> tuple[Comparison, b
     is_own = {x.tie for x in literals} == {Tie.ASSIGNED} and not is_constant_name(name)
     above = keys_above(reference)
     found = candidates(context, reference, name, above, is_own=is_own)
-    if not found.chosen and not above and (result := _as_spelt(context, reference, literals)):
-        return result, False
+    if not found.chosen and not above and (spelt := _as_spelt(context, reference, literals)):
+        return spelt, False
     result = compare(context, reference, literals, found)
     return (result, found.values[0].source.is_default) if result else None
 
