@@ -12,6 +12,7 @@ from functools import partial
 
 from skillcheck.errors import SkillcheckError
 from skillcheck.model import Edit, Result, Source
+from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.files import write_atomically
 
@@ -86,6 +87,9 @@ def patch(repair: Repair) -> bytes:
     lines = []
     for path, new in sorted(repair.contents.items()):
         old = repair.originals[path].data
+        if is_configuration(path):
+            lines += _described(repair.originals[path], repair.remaining._sources[path])
+            continue
         sides = (decode(data).raw.encode() if b"\0" in data else data for data in (old, new))
         before, after = (re.findall(rb"[^\n]*\n|[^\n]+", side) for side in sides)
         for line in diff_bytes(unified_diff, before, after, _header("a", path), _header("b", path)):
@@ -93,6 +97,14 @@ def patch(repair: Repair) -> bytes:
                 line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
             )
     return b"".join(lines)
+
+
+def _described(old: Source, new: Source) -> list[bytes]:
+    """A hunk would show the secrets beside a hook's script. `git apply` passes over these lines."""
+    pairs = enumerate(zip(old.text.split("\n"), new.text.split("\n"), strict=False), 1)
+    lines = [f"# {old.path!r} may hold secrets, so only --fix changes it:"]
+    lines += [f"#   line {number}: {now.strip()}" for number, (was, now) in pairs if was != now]
+    return [f"{line}\n".encode() for line in lines]
 
 
 def _header(side: str, path: str) -> bytes:

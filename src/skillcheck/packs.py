@@ -29,6 +29,8 @@ SCHEMA = {
     "agents": (
         *("files", "personal", "commands", "variables", "scope-keys", "test-folders"),
         *("plugin-marks", "plugin-files", "importers", "not-imported"),
+        *("import-hops", "imports-end-at-space", "prompts"),
+        *("configuration", "manifest-keys", "script-runners"),
     ),
     "files": ("code", "data", "prose", "binary", "names"),
     "python": ("transparent-decorators", "plain-bases", "plain-class-decorators", "markers"),

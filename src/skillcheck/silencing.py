@@ -6,13 +6,14 @@ from skillcheck.instructions.document import Block, Document
 from skillcheck.instructions.inline import code_spans
 from skillcheck.instructions.markdown import read_blocks
 from skillcheck.model import Edit, Finding, Source
+from skillcheck.plumbing.agent_json import is_configuration
 
 _BEYOND_COMMENTS = ("unreadable-file", "unused-ignore")
 
 
 def ignore_edits(finding: Finding, source: Source) -> list[Edit]:
     """A comment for each of the finding's places; none if one of them can take no comment."""
-    if finding.rule in _BEYOND_COMMENTS:
+    if finding.rule in _BEYOND_COMMENTS or is_configuration(source.path):
         return []
     document = read_blocks(source.path, source.text)
     comment = f"<!-- skillcheck: ignore {finding.rule} -->"

@@ -4,6 +4,8 @@ Shell is parsed, `cd` is followed, and nothing is run. Checked are:
 
 - scripts, `python -m` and `[project.scripts]`, with the options, choices and subcommands that
   argparse, click, `case` or getopts declare, also where a flag stands alone beside its script;
+- the scripts of hooks and MCP servers, and those under `${CLAUDE_PLUGIN_ROOT}` or
+  `${CLAUDE_SKILL_DIR}`;
 - pytest ids and markers, extras and dependency groups;
 - make targets, just recipes, and CMake options, targets and presets, also through ninja;
 - scripts and workspaces of npm, pnpm, yarn and bun; cargo's packages, targets and features;
@@ -28,14 +30,27 @@ from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.commands import resolve_command
 from skillcheck.resolve.commands.flags import resolve_flag
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.paths.bundled import as_link, resolve_bundled
+from skillcheck.resolve.paths.links import resolve_link
 from skillcheck.verdicts import verdict_of
+from skillcheck.verdicts.links import link_verdict
 from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
 
 
 def script(context: Context, reference: Reference) -> Iterator[Verdict]:
-    if reference.role is Role.SCRIPT:
+    if reference.role is not Role.SCRIPT:
+        return
+    link = as_link(reference)
+    if link and (followed := resolve_bundled(context, reference, link)):
+        yield link_verdict(link, followed)._replace(at=link.subject)
+    else:
         yield path_verdict(context, reference)
+
+
+def configured(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if reference.role is Role.SCRIPT and (followed := resolve_link(context, reference)):
+        yield link_verdict(reference, followed)
 
 
 def command(context: Context, reference: Reference) -> Iterator[Verdict]:
@@ -48,4 +63,4 @@ def flag(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield verdict_of(resolution, reference.subject)
 
 
-JUDGES = {Form.PATH: script, Form.COMMAND: command, Form.FLAG: flag}
+JUDGES = {Form.PATH: script, Form.LINK: configured, Form.COMMAND: command, Form.FLAG: flag}

@@ -17,6 +17,7 @@ from skillcheck.codebase.lexing import Region, Span, blanked, lexer_of
 from skillcheck.codebase.providers.trees import normalised
 from skillcheck.codebase.words import WORD_BYTES
 from skillcheck.errors import Unreadable
+from skillcheck.plumbing.agent_json import is_configuration, without_values
 from skillcheck.plumbing.encoding import readable
 from skillcheck.plumbing.syntax import Parsed
 from skillcheck.repository.store import Store
@@ -48,6 +49,8 @@ class SourceFile:
     @cached_property
     def outline(self) -> Fact:
         """What the file's provider says of it."""
+        if is_configuration(self.path):
+            return _keys_of(providers.outline(self.name, self.data))
         provider = providers.provider_of(self.name)
         try:
             if self._store is None or provider is None:
@@ -69,7 +72,9 @@ class SourceFile:
 
     @cached_property
     def text(self) -> str:
-        return readable(self.data)
+        """Like `code` and `outline`, it holds no value of an agent's configuration."""
+        text = readable(self.data)
+        return without_values(text) if is_configuration(self.path) else text
 
     @cached_property
     def lines(self) -> list[str]:
@@ -78,6 +83,8 @@ class SourceFile:
     @cached_property
     def code(self) -> bytes:
         """The file with its comments and docstrings blanked."""
+        if is_configuration(self.path):
+            return self.text.encode("ascii", "replace")
         return blanked(self.data, (s for s in self._lexer.spans(self.data, 0) if s[2] == "comment"))
 
     @cached_property
@@ -164,6 +171,10 @@ class SourceFile:
             if fact.kind in ("function", "class") and fact.line <= line <= fact.end_line
         )
         return max(around, key=lambda found: found.fact.line, default=None)
+
+
+def _keys_of(fact: Fact) -> Fact:
+    return fact._replace(value=None, members=tuple(map(_keys_of, fact.members)))
 
 
 class Definition(NamedTuple):

@@ -15,11 +15,14 @@ from skillcheck.engine.request import IgnoredFiles
 from skillcheck.engine.unlisted import find_unlisted
 from skillcheck.engine.workspace import Workspace, inside
 from skillcheck.errors import SkillcheckError, Unreadable
-from skillcheck.instructions.discovery import MARKDOWN, discover, link_path, matching
+from skillcheck.instructions.bases import joined, project_folder
+from skillcheck.instructions.configuration import shown_text
+from skillcheck.instructions.discovery import MARKDOWN, decoded, discover, is_prompt, matching
 from skillcheck.instructions.references import Form, Role
 from skillcheck.model import Source
 from skillcheck.packs import Packs
 from skillcheck.plumbing import globs
+from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.phrases import listed, plural
 from skillcheck.repository.git import object_id
@@ -152,14 +155,9 @@ def read_documents(
                 continue
             path = real
             data = snapshot.read(path, limits.DOCUMENT_BYTES)
-            source = Source(
-                snapshot.root,
-                path,
-                data,
-                decode(data).text,
-                is_checked_out=path not in snapshot.sparse,
-                is_private=path in snapshot.private,
-            )
+            text = decode(data).text
+            text = shown_text(path, text, packs) if is_configuration(path) else text
+            source = Source(snapshot.root, path, data, text, path not in snapshot.sparse)
             imports = (path for path in _imports(snapshot, packs, source) if path not in excluded)
             pending += [path for path in imports if not snapshot.is_left_out(path)]
             documents.sources[path] = source
@@ -170,11 +168,14 @@ def read_documents(
 
 def _imports(snapshot: Snapshot, packs: Packs, source: Source) -> list[str]:
     """Only a document that has the name of such a file after an @ is parsed for this."""
+    bases = [posixpath.dirname(source.path)]
+    if "@" in source.text and is_prompt([source.path], packs):
+        bases.insert(0, project_folder(source.path))
 
     def imported(written: str) -> str | None:
-        target = (
-            link_path(source.path, written.partition("#")[0]) if written[:1] not in "/~" else None
-        )
+        path = decoded(written.partition("#")[0]) if written[:1] not in "/~" else ""
+        targets = (joined(base, path) for base in bases if path)
+        target = next((t for t in targets if t and snapshot.real_path(t) in snapshot.files), None)
         real = snapshot.real_path(target) if target else None
         is_text = real and (
             real.endswith((*MARKDOWN, ".txt")) or "." not in posixpath.basename(real)
@@ -182,7 +183,9 @@ def _imports(snapshot: Snapshot, packs: Packs, source: Source) -> list[str]:
         return real if is_text and real in snapshot.files else None
 
     rests = (rest[:300].split() or [""] for rest in source.text.split("@")[1:])
-    if not any(imported(words[0].rstrip(".,:;!?*|)")) or words[0][-1:] == "\\" for words in rests):
+    if is_configuration(source.path) or not any(
+        imported(words[0].rstrip(".,:;!?*|)")) or words[0][-1:] == "\\" for words in rests
+    ):
         return []
 
     def targets() -> bytes:

@@ -17,6 +17,7 @@ from skillcheck.engine.touched import state_of
 from skillcheck.engine.workspace import Workspace
 from skillcheck.instructions.library import Library
 from skillcheck.model import Answer
+from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.roots import assigned_paths
 from skillcheck.review.file import Review
@@ -33,7 +34,8 @@ class Examination:
         # The answers whose code has changed, by the id of their passages.
         self.lapsed: dict[str, Review] = {}
         packs, settings, memory = workspace.packs, workspace.settings, Memory()
-        unproving = {*documents.sources, "skillcheck.toml", *settings.packs}
+        prose = (path for path in documents.sources if not is_configuration(path))
+        unproving = {*prose, "skillcheck.toml", *settings.packs}
         home = Tree(workspace.home, packs, memory, cache, unproving)
         main = (
             home if workspace.main is workspace.home else Tree(workspace.main, packs, memory, cache)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.model import CheckedClaim, CodeLine, Excerpt
+from skillcheck.plumbing.agent_json import is_configuration, without_values
 from skillcheck.plumbing.encoding import readable, source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
@@ -39,6 +40,8 @@ def _lines(snapshot: Snapshot, file: str) -> list[bytes]:
         data = source_bytes(snapshot.read(file))
     except (GitError, Unreadable):
         return []
+    if data and is_configuration(file):
+        data = without_values(readable(data)).encode()
     return data.removesuffix(b"\n").split(b"\n") if data else []
 
 

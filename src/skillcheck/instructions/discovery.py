@@ -8,29 +8,90 @@ import string
 from collections.abc import Container, Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
+from skillcheck import limits
+from skillcheck.errors import Unreadable
+from skillcheck.instructions.bases import joined
+from skillcheck.instructions.configuration import MANIFEST_FOLDER, named_paths
 from skillcheck.packs import Packs
 from skillcheck.plumbing import globs
+from skillcheck.plumbing.agent_json import is_configuration, strings
+from skillcheck.plumbing.encoding import decode
 from skillcheck.repository.snapshot import Snapshot
 
 MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+_GEMINI_SETTINGS = ".gemini/settings.json"
 
 
 def discover(snapshot: Snapshot, packs: Packs, include: Sequence[str] = ()) -> list[str]:
     """Every agent's files and the Markdown beside each skill, under the names that agents use."""
     paths = [*snapshot.files, *_through_linked_folders(snapshot)]
-    return sorted(instruction_files(paths, packs) | matching(include, paths))
+    test_folders = packs["agents.test-folders"]
+    candidates = [p for p in paths if is_configuration(p) and not _is_test(p, test_folders)]
+    configured = _selected(packs["agents.configuration"], candidates)
+    plugins, listed = _declared(snapshot, packs, configured)
+    for root in plugins:
+        inside = [path.removeprefix(root) for path in candidates if path.startswith(root)]
+        configured |= {root + path for path in _selected(packs["agents.plugin-files"], inside)}
+    folders = tuple(f"{path}/" for path in listed)
+    configured |= {
+        path
+        for path in (paths if listed else ())
+        if (path.endswith(MARKDOWN) and path.startswith(folders))
+        or (path in listed and (path.endswith(MARKDOWN) or is_configuration(path)))
+    }
+    return sorted(instruction_files(paths, packs, plugins) | configured | matching(include, paths))
 
 
-def instruction_files(paths: Sequence[str], packs: Packs) -> set[str]:
+def instruction_files(paths: Sequence[str], packs: Packs, plugins: Iterable[str] = ()) -> set[str]:
+    """`plugins` are folders, each with its last slash, that a marketplace lists."""
     # Agents read Markdown, or files in a dot folder: that rules out most of a large tree at once.
     likely = [path for path in paths if path.endswith(MARKDOWN) or "/." in f"/{path}"]
-    found = {path for pattern in packs["agents.files"] for path in globs.select(pattern, likely)}
+    found = _selected(packs["agents.files"], likely)
     test_folders = packs["agents.test-folders"]
     found = {path for path in found if not (is_skill(path) and _is_fixture(path, test_folders))}
-    found.update(p for p in _plugin_files(likely, packs) if not _is_fixture(p, test_folders))
+    # A folder called `commands` or `agents` holds instructions only in a plugin.
+    prose = [path for path in likely if path.endswith(MARKDOWN)]
+    for root in {*plugins, *_marked_plugins(likely, packs)}:
+        inside = [path.removeprefix(root) for path in prose if path.startswith(root)]
+        files = (root + path for path in _selected(packs["agents.plugin-files"], inside))
+        found.update(path for path in files if not _is_fixture(path, test_folders))
     skills = {posixpath.dirname(path) for path in found if is_skill(path)}
     found.update(p for p in likely if p.endswith(".md") and _is_beside(p, skills, test_folders))
     return found
+
+
+def _selected(patterns: Iterable[str], paths: Sequence[str]) -> set[str]:
+    return {path for pattern in patterns for path in globs.select(pattern, paths)}
+
+
+def _declared(snapshot: Snapshot, packs: Packs, files: set[str]) -> tuple[set[str], set[str]]:
+    """The plugins of these files, and the paths at which they say that instructions are."""
+    plugins, listed = set(_marked_plugins(sorted(files), packs)), set()
+    for path in (p for p in files if MANIFEST_FOLDER in p or p.endswith(_GEMINI_SETTINGS)):
+        try:
+            text = decode(
+                snapshot.read(snapshot.real_path(path) or path, limits.DOCUMENT_BYTES)
+            ).text
+        except Unreadable:
+            continue  # it is reported when it is read as a document
+        for target, base, key in named_paths(path, text, packs):
+            if (whole := joined(base[1:], target.text)) is None:
+                continue
+            if key == "source":
+                plugins.add(f"{whole}/".lstrip("/"))
+            elif whole and key in packs["agents.manifest-keys"] and key != "skills":
+                listed.add(whole)
+        names = {f"/{v.text}" for v in strings(text) if v.keys[:2] == ("context", "fileName")}
+        listed.update(
+            file for name in names for file in snapshot.files if f"/{file}".endswith(name)
+        )
+    return plugins, listed
+
+
+def is_prompt(names: Sequence[str], packs: Packs) -> bool:
+    """Whether a document of these names is a command or a skill, and no memory file."""
+    is_memory = bool(_selected(packs["agents.importers"], names))
+    return bool(_selected(packs["agents.prompts"], names)) and not is_memory
 
 
 def is_skill(path: str) -> bool:
@@ -46,13 +107,13 @@ def _is_fixture(path: str, test_folders: Container[str]) -> bool:
     )
 
 
-def _plugin_files(paths: Sequence[str], packs: Packs) -> Iterator[str]:
-    """A folder called `commands` or `agents` holds instructions only in a plugin."""
+def _is_test(path: str, test_folders: Container[str]) -> bool:
+    return any(folder in test_folders for folder in path.split("/")[:-1])
+
+
+def _marked_plugins(paths: Sequence[str], packs: Packs) -> Iterator[str]:
     for mark in packs["agents.plugin-marks"]:
-        for root in (path.removesuffix(mark) for path in paths if f"/{path}".endswith(f"/{mark}")):
-            inside = [path.removeprefix(root) for path in paths if path.startswith(root)]
-            for pattern in packs["agents.plugin-files"]:
-                yield from (root + path for path in globs.select(pattern, inside))
+        yield from (path.removesuffix(mark) for path in paths if f"/{path}".endswith(f"/{mark}"))
 
 
 def matching(
@@ -91,12 +152,15 @@ def _through_linked_folders(snapshot: Snapshot) -> Iterator[str]:
             yield from (link + path[len(real) :] for path in inside)
 
 
-def link_path(document: str, target: str) -> str | None:
-    """A link has one base: its document's folder, or the root after a leading slash."""
+def decoded(target: str) -> str:
+    """A link's path without its query, entities, escapes and percent-encoding."""
     written = html.unescape(target).partition("?")[0]
     for mark in string.punctuation if "\\" in written else "":
         written = written.replace(f"\\{mark}", mark) if mark != "\\" else written
-    path = unquote(written).replace("\\", "/")
-    base = "" if path.startswith("/") else posixpath.dirname(document)
-    joined = posixpath.normpath(posixpath.join(base, path.lstrip("/")))
-    return None if joined.split("/")[0] == ".." else "" if joined == "." else joined
+    return unquote(written).replace("\\", "/")
+
+
+def link_path(document: str, target: str) -> str | None:
+    """Where a link leads from its document's folder, or from the root after a leading slash."""
+    path = decoded(target)
+    return joined("" if path.startswith("/") else posixpath.dirname(document), path.lstrip("/"))

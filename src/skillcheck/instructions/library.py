@@ -6,9 +6,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from skillcheck.errors import Unreadable
+from skillcheck.instructions.configuration import read_configuration
 from skillcheck.instructions.reading import Reading
 from skillcheck.model import Source
 from skillcheck.packs import Packs
+from skillcheck.plumbing.agent_json import is_configuration
+from skillcheck.plumbing.encoding import decode
 
 
 class Library:
@@ -22,7 +25,12 @@ class Library:
         if path not in self._readings:
             from skillcheck.instructions.extract import read_references
 
-            self._readings[path] = read_references(path, self.sources[path].text, self.packs)
+            source = self.sources[path]
+            self._readings[path] = (
+                read_configuration(path, decode(source.data).text, self.packs)
+                if is_configuration(path)
+                else read_references(path, source.text, self.packs)
+            )
         return self._readings[path]
 
     def reading_if_possible(self, path: str) -> Reading | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from skillcheck.instructions.bases import Base, under_variable
 from skillcheck.instructions.document import Link, Mention, Sentence
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Role, Token
@@ -11,6 +12,9 @@ from skillcheck.instructions.shapes import has_file_type
 from skillcheck.plumbing.frontmatter import items, scalar
 
 _SCHEME = re.compile(r"[A-Za-z][\w+-]*:(?!\d)|//|www\.")
+# Cursor's [a](mdc:a.py), and Kiro's #[[file:a.py:10-20]].
+_FROM_PROJECT = re.compile(r"(?:mdc|file):(?!/)(.+?)(?::[\d-]+)?")
+_ATTACHMENT = re.compile(r"(?<![\w#])#file:([\w./-]*\w)")
 _SPACED_IMPORT = re.compile(r"(?:[^\s\\]+\\ )+\S*\w")
 
 
@@ -18,6 +22,8 @@ def extract(reading: Reading) -> None:
     for sentence in reading.document.sentences:
         for link in sentence.links:
             _read_link(reading, sentence, link)
+        if "#file:" in sentence.text:
+            _read_attachments(reading, sentence)
     for mention in reading.mentions:
         if mention.is_bare and mention.text[0] == "@":
             _read_import(reading, mention)
@@ -25,17 +31,38 @@ def extract(reading: Reading) -> None:
 
 
 def _read_link(reading: Reading, sentence: Sentence, link: Link) -> None:
+    target, base = Token(link.target, link.start), ""
     is_url = link.target.startswith(("http://", "https://"))
-    if not link.target or (_SCHEME.match(link.target) and not is_url):
-        return
     role = Role.URL if is_url else Role.WIKI if link.style == "wiki" else Role.PLAIN
-    target, label = Token(link.target, link.start), _path_in_label(reading, link)
+    if rooted := _FROM_PROJECT.fullmatch(link.target):
+        target, base, role = (
+            Token(rooted[1], link.start + rooted.start(1)),
+            Base.PROJECT,
+            Role.PLAIN,
+        )
+    elif variable := under_variable(target):
+        base, target = variable
+    if not target.text or (_SCHEME.match(target.text) and not is_url):
+        return
+    label = _path_in_label(reading, link)
     parts = (target, label) if label else target
-    reading.add(Form.LINK, sentence.block, parts, target, role=role)
+    reading.add(Form.LINK, sentence.block, parts, target, role=role, base=base)
+
+
+def _read_attachments(reading: Reading, sentence: Sentence) -> None:
+    """Copilot's `#file:a.py`. A bare name is looked for in the whole workspace, as a wiki's is."""
+    for found in _ATTACHMENT.finditer(sentence.text):
+        target = Token(found[1], sentence.start + found.start(1))
+        around = [m for m in sentence.mentions if m.start < target.end and target.start < m.end]
+        if all(mention.is_bare for mention in around):
+            reading.parsed.update(around)
+            role = Role.PLAIN if "/" in target.text else Role.WIKI
+            base = "" if target.text[0] == "." else Base.PROJECT
+            reading.add(Form.LINK, sentence.block, target, role=role, base=base)
 
 
 def _path_in_label(reading: Reading, link: Link) -> Token | None:
-    name = link.target.partition("#")[0].rstrip("/").rpartition("/")[2]
+    name = link.target.removeprefix("mdc:").partition("#")[0].rstrip("/").rpartition("/")[2]
     label = reading.document.plain[link.label_start : link.label_end][:1000]
     for word in label.translate(str.maketrans("`*:#()", "      ")).split() if name else ():
         if f"/{word.rstrip('/')}".endswith(f"/{name}"):

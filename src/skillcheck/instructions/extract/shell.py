@@ -8,13 +8,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from skillcheck.errors import Unreadable
-from skillcheck.instructions.document import Block, Mention, Section
-from skillcheck.instructions.extract.command_lines import (
+from skillcheck.instructions.command_lines import (
     is_python,
     launched_at,
     one_liner_of,
     script_of,
 )
+from skillcheck.instructions.document import Block, Mention, Section
 from skillcheck.instructions.extract.pieces import add_path, add_pieces
 from skillcheck.instructions.extract.python import read_example
 from skillcheck.instructions.reading import Reading

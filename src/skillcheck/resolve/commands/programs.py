@@ -18,7 +18,7 @@ from skillcheck.codebase.modules import (
 )
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.extract.command_lines import is_python, script_of
+from skillcheck.instructions.command_lines import is_python, script_of
 from skillcheck.instructions.references import Token
 from skillcheck.resolve.commands.arguments import resolve_arguments
 from skillcheck.resolve.commands.command import Answer, Command, answers, pieces

@@ -1,4 +1,4 @@
-"""Resolving a link. It has one base, so its folder is a closed set, as are a page's headings."""
+"""Resolving a link. Its base is known, so its folder is a closed set, as are a page's headings."""
 
 from __future__ import annotations
 
@@ -15,12 +15,15 @@ from skillcheck.codebase.project import files_named
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.anchors import read_outline
-from skillcheck.instructions.discovery import MARKDOWN, link_path
+from skillcheck.instructions.bases import Base, joined, project_folder
+from skillcheck.instructions.discovery import MARKDOWN, decoded
 from skillcheck.instructions.references import Reference, Role
 from skillcheck.instructions.shapes import RANGE, TEMPLATE, has_file_type, is_stand_in
 from skillcheck.instructions.stance import Stance
+from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.plumbing.phrases import closest
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.paths.bases import folders_of_base
 from skillcheck.resolve.paths.routes import Route, existing, own_web_path
 from skillcheck.resolve.results import Found, Gone, Place, Proof, Reason, Unknown
 
@@ -30,16 +33,40 @@ _INCLUSIONS = (":::", "--8<--", "{!", "{%")
 
 class LinkReason(Enum):
     ASSEMBLED = "its anchors depend on how the page is built"
+    MAY_BE_MADE = "not in this tree, but the command may make it or do without it"
     NO_FILE_MEANT = "not in this tree, and it may mean something else"
+
+
+class Obstacle(Enum):
+    """What keeps a real file from being imported."""
+
+    BASE = "an import starts at its own file's folder"
+    PROJECT_BASE = "an import in a command or a skill starts at the project's folder"
+    EXTENSION = "an import needs the file's extension"
+    ENCODED = "an import is not percent-decoded"
+    ENCLOSED = "an import cannot stand right after a bracket or a quote mark"
+    TOUCHED = "an import must stand between spaces, with no punctuation or anchor"
+    FILE_TYPE = "files of this type are not imported"
+    HOPS = "it is one import further than are followed"
+
+
+class NotLoaded(NamedTuple):
+    """The file at `place` is meant, but the `agent` that reads the document does not load it."""
+
+    place: Place
+    agent: str
+    obstacle: Obstacle
 
 
 class NoTarget(NamedTuple):
     """Nothing is at `path`. It may have `meant` another one, or else `folder` has the `nearest`."""
 
+    tree: Tree
     path: str
     meant: str | None
     folder: str = ""
     nearest: tuple[str, ...] = ()
+    is_proved: bool = True
 
 
 class NoHeading(NamedTuple):
@@ -49,7 +76,11 @@ class NoHeading(NamedTuple):
     nearest: tuple[str, ...]
 
 
-LinkResolution = Found | Gone | NoTarget | NoHeading | Unknown
+class Followed(NamedTuple):
+    """`base` is the folder from which the target was read, so that a fix can start there too."""
+
+    resolution: Found | Gone | NoTarget | NoHeading | NotLoaded | Unknown
+    base: str = ""
 
 
 def target_of(reference: Reference) -> tuple[str, str]:
@@ -58,50 +89,64 @@ def target_of(reference: Reference) -> tuple[str, str]:
     return path.replace("\0", "#"), anchor.replace("\0", "#")
 
 
-def resolve_link(context: Context, reference: Reference) -> LinkResolution | None:
-    """None for the address of anything but this repository."""
-    tree, (written, anchor) = context.home, target_of(reference)
+def resolve_link(context: Context, reference: Reference) -> Followed | None:
+    """None for the address of anything but this repository, and where the base is not in it."""
+    tree, (written, anchor), document = context.home, target_of(reference), reference.document.path
+    if written.startswith("~"):
+        return Followed(Unknown(Reason.OUTSIDE))
     if reference.role is Role.URL:
-        paths = [own_web_path(tree, written)]
-        if paths == [None]:
-            return None
-    elif written.startswith("~"):
-        return Unknown(Reason.OUTSIDE)
+        bases, path = [""], own_web_path(tree, written)
+    elif written.startswith("/") or not written:
+        bases, path = [""], decoded(written).lstrip("/") if written else document
     else:
-        names = names_of(tree, reference.document.path)
-        paths = [link_path(name, written) for name in names] if written else [names[0]]
-    options = (option for p in paths if p is not None for option in (p, f"{p}.md"))
+        bases, path = _bases(tree, reference), decoded(written)
+    if path is None or not bases:
+        return None
+    paths = [whole for base in bases if (whole := joined(base, path)) is not None]
+    options = (option for whole in paths for option in (whole, f"{whole}.md"))
     found = next(filter(None, (existing(tree, o, literally=True) for o in options)), [])
     if not found and reference.role is Role.WIKI:
         found = tree.paths.ending_in(f"{written}.md") or tree.paths.ending_in(written)
     if not found:
-        return Unknown(Reason.OUTSIDE) if paths[0] is None else absent(context, reference, paths[0])
+        return absent(context, reference, bases, path)
     if anchor and found[0].endswith(MARKDOWN) and reference.role is not Role.WIKI:
-        return _heading(tree, found[0], anchor)
-    return Found(Place(tree, found[0]))
+        return Followed(_heading(tree, found[0], anchor))
+    return Followed(Found(Place(tree, found[0])))
 
 
-@remembered
-def names_of(tree: Tree, document: str) -> list[str]:
-    """A document's real path, and then each at which a symbolic link shows it to an agent."""
-    return [
-        document,
-        *(
-            link + document[len(real) :]
-            for link, real in _symlinks(tree)
-            if f"{document}/".startswith(f"{real}/")
-        ),
+def _bases(tree: Tree, reference: Reference) -> list[str]:
+    document, base = reference.document.path, reference.base
+    if is_configuration(document) and not base.startswith("/") and base != Base.PLUGIN:
+        # A plugin's hooks and servers are run in its user's project.
+        is_projects = "/" not in document or "/." in f"/{posixpath.dirname(document)}"
+        if not is_projects and folders_of_base(tree, document, Base.PLUGIN):
+            return []
+        own = [] if base else [posixpath.dirname(document)]
+        return [*folders_of_base(tree, document, Base.PROJECT), *own]
+    folders = folders_of_base(tree, document, base)
+    # The base of `mdc:` and `#file:` differs between versions of their agents.
+    own = [posixpath.dirname(document)] if base == Base.PROJECT else []
+    is_lost = base.startswith("/") and not tree.paths.is_folder(base[1:])  # reported once, itself
+    return [] if is_lost else [*folders, *own]
+
+
+def absent(context: Context, reference: Reference, bases: list[str], path: str) -> Followed:
+    """What to make of a path that leads nowhere from any of its bases: history decides first."""
+    starts = ((joined(base, path), base) for base in dict.fromkeys(bases))
+    results = [
+        Followed(_absent(context, reference, p), base) for p, base in starts if p is not None
     ]
 
+    def rank(followed: Followed) -> tuple[bool, bool]:
+        """Failing that, the base that has the path's first folder is the one that was meant."""
+        result, first = followed.resolution, joined(followed.base, path.partition("/")[0])
+        is_drift = isinstance(result, Gone) and result.proof is Proof.DRIFT
+        return not is_drift, not (first and context.home.paths.is_folder(first))
 
-@remembered
-def _symlinks(tree: Tree) -> list[tuple[str, str]]:
-    ends = ((link, tree.snapshot.real_path(link)) for link in sorted(tree.snapshot.symlinks))
-    return [(link, real) for link, real in ends if real]
+    return min(results, key=rank, default=Followed(Unknown(Reason.OUTSIDE)))
 
 
-def absent(context: Context, reference: Reference, path: str) -> Found | Gone | NoTarget | Unknown:
-    """What to make of a link or an import that leads to a path which is not there."""
+def _absent(context: Context, reference: Reference, path: str) -> Found | Gone | NoTarget | Unknown:
     tree, (written, _) = context.home, target_of(reference)
     absence = why_absent(tree, path)
     gone = None if absence is Absence.SUBMODULE else _departure(context, reference, path)
@@ -109,7 +154,10 @@ def absent(context: Context, reference: Reference, path: str) -> Found | Gone | 
         return gone
     if absence:
         return Unknown(absence)
-    if _is_made_up(context, reference, written):
+    is_configured = is_configuration(reference.document.path)
+    if is_configured and reference.is_piece:
+        return Unknown(LinkReason.MAY_BE_MADE)
+    if not is_configured and _is_made_up(context, reference, written):
         return Unknown(Reason.STAND_IN)
     if gone:
         return gone
@@ -119,12 +167,18 @@ def absent(context: Context, reference: Reference, path: str) -> Found | Gone | 
         return Unknown(LinkReason.NO_FILE_MEANT)
     if context.main is not tree and (found := existing(context.main, posixpath.normpath(written))):
         return Found(Place(context.main, found[0]))
-    namesakes = tree.paths.ending_in(Route(tree, unquote(written)).suffix.lstrip("/"))
-    if meant := tree.paths.in_other_case(path) or (namesakes[0] if len(namesakes) == 1 else None):
-        return NoTarget(path, meant)
+    # Settings below the root may be a template, whose scripts are put beside it later.
+    is_template = is_configured and reference.base in ("", Base.PROJECT)
+    is_template = is_template and bool(project_folder(reference.document.path))
+    return no_target(tree, path, unquote(written))._replace(is_proved=not is_template)
+
+
+def no_target(tree: Tree, path: str, written: str) -> NoTarget:
+    namesakes = tree.paths.ending_in(Route(tree, written).suffix.lstrip("/"))
+    meant = tree.paths.in_other_case(path) or (namesakes[0] if len(namesakes) == 1 else None)
     folder = next(filter(tree.paths.is_folder, parents(path)))
-    nearest = closest(posixpath.basename(path), tree.paths.children(folder), 3)
-    return NoTarget(path, None, folder, tuple(nearest))
+    nearest = () if meant else closest(posixpath.basename(path), tree.paths.children(folder), 3)
+    return NoTarget(tree, path, meant, folder, tuple(nearest))
 
 
 def _departure(context: Context, reference: Reference, path: str) -> Gone | None:

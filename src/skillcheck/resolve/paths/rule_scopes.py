@@ -24,6 +24,8 @@ def resolve_rule_scope(context: Context, reference: Reference) -> Found | NotIn 
     if not all(map(is_safe_pattern, patterns)):
         return Unknown(Reason.UNREADABLE, "the pattern is too intricate")
     match = _as_gitignore if _is_claude_codes(reference) else _from_root
+    if reference.block.label == "applyTo":  # VS Code puts **/ before it, and GitHub does not
+        patterns += [f"**/{pattern.removeprefix('./')}" for pattern in patterns]
     # Rules in a subproject's own dot folder start from that subproject.
     for base in parents(document) if tree is context.home else [""]:
         for pattern in patterns:
