@@ -16,6 +16,9 @@ Depth = Literal["name", "statement"]
 # With `code-wrong`, the text is right and the code is at fault.
 Answer = Literal["holds", "false", "code-wrong", "unclear", "no-claim"]
 
+# The rule under which --strict reports an unaccounted name.
+UNACCOUNTED = "unaccounted-name"
+
 FAILING: dict[str, tuple[Severity, ...]] = {
     "error": ("error",),
     "warning": ("error", "warning"),
@@ -54,10 +57,16 @@ class Edit:
 
 @dataclass(frozen=True)
 class Fix:
-    """What the subject should read. It is `safe` when history proves it."""
+    """What the `original` text at this line and column should read. Mostly, that is the subject.
+
+    It is `safe` when history proves it, and it changes only where a thing is or what it is called.
+    """
 
     safe: bool
     replacement: str
+    original: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)
+    column: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -89,10 +98,16 @@ class Finding:
     fix: Fix | None = None
     cause: str = ""
     _edits: tuple[Edit, ...] = field(default=(), repr=False, compare=False)
-    # The scopes that lack the subject, where it fails in more than one.
-    _scopes: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
     # A reviewer's replacements, which only `review --fix` and the editor write.
     _replacements: tuple[Replacement, ...] = field(default=(), repr=False, compare=False)
+    # What lacks the subject, such as one of two scripts that are given the same option.
+    _scope: str = field(default="", repr=False, compare=False)
+    _merged: tuple[Finding, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def _places(self) -> tuple[Finding, ...]:
+        """Each place as a finding of its own."""
+        return self._merged or (self,)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -278,6 +293,8 @@ class Result:
     fail_on: FailOn = "error"
     reread: tuple[Reread, ...] = ()
     unaccounted: tuple[Unaccounted, ...] = ()
+    # Under --since: the commit since which the findings and the unaccounted names are new.
+    _base: str | None = field(default=None, repr=False, compare=False)
     _passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
     _excerpts: Mapping[CodeLine, Excerpt] = field(default_factory=dict, repr=False, compare=False)

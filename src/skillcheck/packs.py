@@ -66,6 +66,7 @@ SCHEMA = {
         *("only", "no-effect", "prints", "failures", "generated", "hedges", "inputs"),
     ),
     "opposites": ("negative", "positive", "pairs"),
+    "units": ("spellings",),
     "messages": ("emitters", "matchers"),
     "programs": (
         *("names", "wrappers", "cmake-prefixes", "cmake-commands"),

@@ -10,16 +10,17 @@ from typing import cast
 
 from skillcheck.codebase.tree import Tree
 from skillcheck.engine.examination import Examination
+from skillcheck.engine.grading import fix_of, graded
+from skillcheck.engine.places import merged
 from skillcheck.engine.unaccounted import as_finding, unaccounted_of
 from skillcheck.instructions.document import Document
-from skillcheck.model import CheckedClaim, Evidence, Finding, Fix, Passage, Position, Severity, bare
+from skillcheck.model import CheckedClaim, Evidence, Finding, Passage, Severity, bare
 from skillcheck.plumbing.phrases import plural, short
 from skillcheck.verdicts.record import Verdict
 
 Key = tuple[str, str, str]
 
 _HOUSEKEEPING = ("unused-ignore", "foreign-file")
-_FACTS_SHOWN = 5
 
 
 def key_of(file: str, rule: str, subject: str) -> Key:
@@ -34,53 +35,41 @@ def _judged(run: Examination) -> Iterator[tuple[Document, list[Verdict]]]:
 
 def findings_of(run: Examination) -> list[Finding]:
     """One for each file, rule and subject."""
-    findings = list(_unreadable(run)) if "unreadable-file" in run.workspace.rules else []
+    workspace = run.workspace
+    places = list(_unreadable(run)) if "unreadable-file" in workspace.rules else []
     for document, verdicts in _judged(run):
-        groups: dict[Key, list[Verdict]] = defaultdict(list)
-        for verdict in verdicts:
-            if verdict.is_refuted:
-                groups[key_of(document.path, verdict.rule, verdict.subject.text)].append(verdict)
-        findings += [_finding(document, group) for group in groups.values()]
-    levels = run.workspace.settings.severity
-    if run.request.strict or run.workspace.settings.strict:
-        findings += map(as_finding, unaccounted_of(run))
+        refuted = [verdict for verdict in verdicts if verdict.is_refuted]
+        places += [_finding(document, v) for v in graded(document, refuted, workspace.packs)]
+    levels = workspace.settings.severity
+    if run.request.strict or workspace.settings.strict:
+        places += map(as_finding, unaccounted_of(run))
         levels = {"contradicted": "error", **levels}
-    for index, finding in enumerate(findings):
-        if levels.get(finding.rule, "off") != "off":
-            findings[index] = replace(finding, severity=cast(Severity, levels[finding.rule]))
-    return sorted(findings, key=lambda f: (f.file, f.line, f.column, f.rule))
+    groups: dict[Key, list[Finding]] = defaultdict(list)
+    for place in places:
+        if levels.get(place.rule, "off") != "off":
+            place = replace(place, severity=cast(Severity, levels[place.rule]))
+        groups[key_of(place.file, place.rule, place.subject)].append(place)
+    return sorted(map(merged, groups.values()), key=lambda f: (f.file, f.line, f.column, f.rule))
 
 
-def _finding(document: Document, verdicts: list[Verdict]) -> Finding:
-    """It stands at the first place, and tells each distinct fact with the best proof of it."""
-    first, subject = verdicts[0], verdicts[0].subject
-    facts: dict[str, Verdict] = {}
-    for verdict in sorted(verdicts, key=lambda v: (v.severity != "error", not v.edits)):
-        facts.setdefault(verdict.scope, verdict)
-    shown = list({fact.text: fact for fact in facts.values()}.values())[:_FACTS_SHOWN]
-    own = [edit for edit in first.edits if subject.start <= edit.start and edit.end <= subject.end]
-    replacement = subject.text
-    for edit in sorted(own, reverse=True):
-        start, end = edit.start - subject.start, edit.end - subject.start
-        replacement = replacement[:start] + edit.text + replacement[end:]
+def _finding(document: Document, verdict: Verdict) -> Finding:
+    subject = verdict.subject
     (line, column), (end_line, end_column) = map(document.position, (subject.start, subject.end))
-    others = dict.fromkeys(v.subject.start for v in verdicts if v.subject.start != subject.start)
     return Finding(
-        rule=first.rule,
-        severity=shown[0].severity,
+        rule=verdict.rule,
+        severity=verdict.severity,
         file=document.path,
         line=line,
         column=column,
         end_line=end_line,
         end_column=end_column,
         subject=subject.text,
-        message=" ".join(fact.text for fact in shown),
-        also=tuple(Position(*document.position(start)) for start in others),
-        evidence=tuple(dict.fromkeys(step for fact in shown for step in fact.evidence)),
-        fix=Fix(all(edit.safe for edit in own), replacement) if own else None,
-        cause=shown[0].cause or shown[0].text,
-        _edits=tuple(edit for verdict in verdicts for edit in verdict.edits),
-        _scopes=frozenset(facts),
+        message=verdict.text,
+        evidence=tuple(dict.fromkeys(verdict.evidence)),
+        fix=fix_of(document, verdict),
+        cause=verdict.cause or verdict.text,
+        _edits=verdict.edits,
+        _scope=verdict.scope,
     )
 
 
@@ -106,6 +95,7 @@ def _unreadable(run: Examination) -> Iterator[Finding]:
             message=f"This {what} was not checked, because {reason}.",
             evidence=(Evidence("fix it, or list the file under exclude in the settings"),),
             cause=f"{path} is unreadable",
+            _scope=what,
         )
 
 

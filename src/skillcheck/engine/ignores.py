@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from skillcheck.checks import RULES
+from skillcheck.errors import Unreadable
 from skillcheck.instructions.directives import Directive, read_directives
 from skillcheck.instructions.document import Document
+from skillcheck.instructions.markdown import read_blocks
 from skillcheck.instructions.references import Token
-from skillcheck.model import Evidence
+from skillcheck.model import UNACCOUNTED, Evidence, Source
 from skillcheck.plumbing.phrases import did_you_mean
 from skillcheck.resolve.results import Proof, Reason
 from skillcheck.verdicts import refuted, unknown
 from skillcheck.verdicts.record import Verdict
 
+_OFF = re.compile(r"skillcheck:\s*off")
 _HIDING = ("ignore", "off")
 _VERBS = (*_HIDING, "on", "as-of")
 
@@ -33,12 +38,12 @@ class Ignores:
 
     def apply(self, verdict: Verdict, other_rules: Collection[str] = ()) -> Verdict:
         """`other_rules` refute the same words, so a comment that names one of them counts too."""
-        if not verdict.is_refuted or not self._by_line:
+        if not (verdict.is_refuted or verdict.is_unaccounted) or not self._by_line:
             return verdict
         if verdict.rule == "foreign-file":
             covering = [d for d in self._directives if verdict.rule in d.arguments]
         else:
-            rules = {verdict.rule, *other_rules}
+            rules = {verdict.rule, *other_rules, *[UNACCOUNTED] * verdict.is_unaccounted}
             above = self._over(verdict.subject.start)
             covering = [d for d in above if not d.arguments or rules.intersection(d.arguments)]
         self._used.update(covering)
@@ -79,6 +84,17 @@ class Ignores:
                 )
                 verdicts.append(verdict._replace(rule="unused-ignore"))
         return verdicts
+
+
+def unclosed_comments(sources: Iterable[Source]) -> Iterator[str]:
+    for source in (source for source in sources if _OFF.search(source.text)):
+        with suppress(Unreadable):
+            for directive in read_directives(read_blocks(source.path, source.text)):
+                if directive.is_unclosed:
+                    yield (
+                        f"the off comment at {source.path}:{directive.lines[0]} is never closed, "
+                        f"so it hides the rest of the file; end it with <!-- skillcheck: on -->"
+                    )
 
 
 def _fault(directive: Directive) -> str | None:

@@ -12,7 +12,7 @@ from skillcheck.engine.workspace import open_workspace
 from skillcheck.errors import Unreadable
 from skillcheck.instructions.discovery import MARKDOWN
 from skillcheck.instructions.markdown import read_blocks
-from skillcheck.model import CheckedClaim, Finding, Passage, Result, Status, summarise
+from skillcheck.model import CheckedClaim, Finding, Passage, Result, Unaccounted, summarise
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.phrases import listed
 from skillcheck.repository.snapshot import Snapshot, commit_snapshot
@@ -20,31 +20,36 @@ from skillcheck.repository.snapshot import Snapshot, commit_snapshot
 
 def with_claims(result: Result, claims: Sequence[CheckedClaim]) -> Result:
     """These claims, with their findings and the passages of their files."""
-    places = {_place(claim) for claim in claims if claim.verdict == "refuted"}
+    places = {_place(claim) for claim in claims if claim.verdict == "refuted" or claim.unaccounted}
     findings = tuple(f for f in result.findings if not places.isdisjoint(_places(f)))
     files = {claim.file for claim in claims}
     passages = [passage for passage in result._passages if passage.file in files]
     return _narrowed(replace(result, findings=findings), claims, passages)
 
 
-def with_verdicts(result: Result, verdicts: Collection[Status]) -> Result:
-    kept = with_claims(result, [claim for claim in result.claims if claim.verdict in verdicts])
+def with_verdicts(result: Result, verdicts: Collection[str]) -> Result:
+    """The unaccounted claims are some of the unknown ones."""
+    is_asked = "unaccounted" in verdicts
+    claims = [c for c in result.claims if c.verdict in verdicts or (is_asked and c.unaccounted)]
+    kept = with_claims(result, claims)
     return replace(kept, notes=(*kept.notes, f"only the {listed(verdicts)} claims are listed"))
 
 
 def changed_since(result: Result, request: Request) -> Result:
-    """The claims that are newly refuted, or whose passage is new, edited or to be reread.
+    """The claims newly refuted or unaccounted, or whose passage is new, edited or to be reread.
 
     `result` answers `request`, so its findings are the new ones.
     """
     lines = set(_written_lines(result, request))
     lines.update((p.file, line) for p in result.reread for line in range(p.line, p.end_line + 1))
     refuted = {place for finding in result.findings for place in _places(finding)}
+    asked = {place for name in result.unaccounted for place in _places(name)}
     claims = [
         claim
         for claim in result.claims
         if (claim.file, claim.line) in lines
         or (claim.verdict == "refuted" and _place(claim) in refuted)
+        or (claim.unaccounted and _place(claim) in asked)
     ]
     lines.update((claim.file, claim.line) for claim in claims)
     passages = [
@@ -59,7 +64,7 @@ def _place(claim: CheckedClaim) -> tuple[str, int, int]:
     return claim.file, claim.line, claim.column
 
 
-def _places(finding: Finding) -> list[tuple[str, int, int]]:
+def _places(finding: Finding | Unaccounted) -> list[tuple[str, int, int]]:
     others = [(finding.file, place.line, place.column) for place in finding.also]
     return [(finding.file, finding.line, finding.column), *others]
 
@@ -67,8 +72,10 @@ def _places(finding: Finding) -> list[tuple[str, int, int]]:
 def _narrowed(result: Result, claims: Sequence[CheckedClaim], passages: list[Passage]) -> Result:
     files = {claim.file for claim in claims} | {passage.file for passage in passages}
     files.update(finding.file for finding in result.findings)
+    asked = {_place(claim) for claim in claims if claim.unaccounted}
     return replace(
         result,
+        unaccounted=tuple(n for n in result.unaccounted if not asked.isdisjoint(_places(n))),
         claims=tuple(claims),
         summary=summarise(len(files), claims, passages),
         _passages=tuple(passages),

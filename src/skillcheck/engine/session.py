@@ -12,16 +12,13 @@ from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
 from skillcheck.engine.excerpts import excerpts
-from skillcheck.engine.findings import claims_of, findings_of, notes_of, passages_of
+from skillcheck.engine.findings import claims_of, notes_of, passages_of
 from skillcheck.engine.replay import replay
+from skillcheck.engine.reporting import to_report
 from skillcheck.engine.request import Request
-from skillcheck.engine.reread import to_reread
-from skillcheck.engine.since import new_findings
-from skillcheck.engine.unaccounted import unaccounted_of
 from skillcheck.engine.workspace import Workspace, open_workspace
 from skillcheck.errors import SkillcheckError, Unreadable
 from skillcheck.model import Result, summarise
-from skillcheck.plumbing.phrases import plural, short
 
 _NO_FILES = "found no instruction files, such as CLAUDE.md, AGENTS.md or SKILL.md"
 
@@ -85,27 +82,19 @@ class Session:
         baseline = open_baseline(request, workspace)
         examination = self._examine(request, workspace)
         documents = examination.documents
-        findings = findings_of(examination)
-        notes = [*workspace.notes, *notes_of(examination)]
-        if workspace.base:
-            count = len(findings)
-            findings = new_findings(examination, findings, workspace.base, self._checkpoints)
-            older = f"; {plural(count - len(findings), 'older finding')} left out"
-            older *= count > len(findings)
-            notes.append(f"reported what is new since {short(workspace.base)}{older}")
-        reread = to_reread(examination, findings)
-        if baseline:
-            findings = baseline.apply(findings, examination, notes)
+        reported = to_report(examination, baseline, self._checkpoints)
+        notes = [*workspace.notes, *notes_of(examination), *reported.notes]
         claims, passages = tuple(claims_of(examination)), tuple(passages_of(examination))
         files = len(documents.sources) + len(documents.unreadable)
         return Result(
-            findings=tuple(findings),
+            findings=tuple(reported.findings),
             claims=claims,
             summary=summarise(files, claims, passages),
             notes=tuple(notes) if files else (*workspace.notes, _NO_FILES),
             fail_on=request.fail_on or workspace.settings.fail_on,
-            reread=reread,
-            unaccounted=tuple(unaccounted_of(examination)),
+            reread=reported.reread,
+            unaccounted=tuple(reported.names),
+            _base=workspace.base,
             _passages=passages,
             _sources=documents.sources,
             _excerpts=excerpts(claims, workspace.main, workspace.roots) if request.detailed else {},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,37 +12,77 @@ from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
 from skillcheck.engine.findings import Key, findings_of, key_of
+from skillcheck.engine.places import as_before, narrowed
 from skillcheck.engine.replay import replay
+from skillcheck.engine.unaccounted import unaccounted_of
 from skillcheck.engine.workspace import workspace_at
 from skillcheck.errors import GitError, SkillcheckError, Unreadable
-from skillcheck.model import Evidence, Finding
+from skillcheck.model import FAILING, Evidence, Finding, Unaccounted, bare
 from skillcheck.plumbing.phrases import short
 from skillcheck.resolve.results import Proof
 from skillcheck.verdicts import changed
 
 
-def new_findings(
-    now: Examination, findings: list[Finding], base: str, checkpoints: Checkpoints
-) -> list[Finding]:
-    """A document without findings has no new ones, so the base judges only the others."""
-    if not findings:
-        return []
-    old_names = {file: _old_name(now, base, file) for file in sorted({f.file for f in findings})}
-    before = _examine_base(now, base, set(old_names.values()), checkpoints)
-    known = {_key(finding, finding.file): finding._scopes for finding in _unaccepted(before)}
-    proofs = {
-        (path, v.subject.text): v.proof
-        for path, j in now.judgements.items()
-        for v in j.verdicts
-        if v.is_refuted
-    }
-    fresh = []
-    for finding in findings:
-        scopes = known.get(_key(finding, old_names[finding.file]))
-        if scopes is None or len(finding._scopes) > len(scopes):
-            is_explained = proofs.get((finding.file, finding.subject)) is Proof.DRIFT
-            fresh.append(finding if is_explained else _with_change(now, finding, base))
-    return fresh
+class Base:
+    """What the same run would have reported at an earlier commit, for these documents."""
+
+    def __init__(
+        self, now: Examination, commit: str, files: Collection[str], checkpoints: Checkpoints
+    ) -> None:
+        self._now, self._commit = now, commit
+        self.old_names = {file: _old_name(now, commit, file) for file in sorted(files)}
+        # Whether it failed the run, for each file, rule, subject and scope.
+        self._reported: dict[tuple[Key, str], bool] = {}
+        self._absent: set[tuple[str, str]] = set()
+        self._unfetched: str | None = None
+        if files:
+            self._take(_examine_base(now, commit, set(self.old_names.values()), checkpoints))
+
+    def _take(self, before: Examination) -> None:
+        self._unfetched = _unfetched(before, set(self.old_names.values()))
+        findings = findings_of(before)
+        self._absent = {(f.file, bare(f.subject)) for f in findings}
+        self._absent.update((name.file, bare(name.subject)) for name in unaccounted_of(before))
+        with suppress(SkillcheckError):
+            if baseline := open_baseline(before.request, before.workspace):
+                findings = baseline.unaccepted(findings, {})
+        for place in (place for finding in findings for place in finding._places):
+            key = _key(place, place.file), place._scope
+            self._reported[key] = self._reported.get(key, False) or _fails(before, place)
+
+    def new_findings(self, findings: list[Finding]) -> list[Finding]:
+        if findings and self._unfetched:
+            raise SkillcheckError(
+                f"--since cannot tell which findings are new: this partial clone has not fetched "
+                f"{self._unfetched} at {short(self._commit)}; "
+                f"run git diff {short(self._commit)} once to fetch it"
+            )
+        drifted = {
+            (path, verdict.subject.text)
+            for path, judgement in self._now.judgements.items()
+            for verdict in judgement.verdicts
+            if verdict.proof is Proof.DRIFT
+        }
+        return [
+            new
+            if (new.file, new.subject) in drifted
+            else _with_change(self._now, new, self._commit)
+            for finding in findings
+            if (new := narrowed(finding, self._is_new))
+        ]
+
+    def new_names(self, names: list[Unaccounted]) -> list[Unaccounted]:
+        return [n for n in names if (self.old_names[n.file], bare(n.subject)) not in self._absent]
+
+    def _is_new(self, place: Finding) -> bool:
+        """So is one that fails only now, be it through the code or through the settings."""
+        old = as_before(place, self.old_names)
+        has_failed = self._reported.get((_key(old, old.file), old._scope))
+        return has_failed is None or (_fails(self._now, place) and not has_failed)
+
+
+def _fails(run: Examination, finding: Finding) -> bool:
+    return finding.severity in FAILING[run.request.fail_on or run.workspace.settings.fail_on]
 
 
 def _examine_base(
@@ -62,27 +103,16 @@ def _examine_base(
     before.judge(checkpoints, sorted(wanted & documents.sources.keys()))
     with suppress(SkillcheckError):  # the change may be what repairs the review file
         replay(before)
-    repo = workspace.main.repo
-    lacking = sorted(
-        wanted & documents.unreadable.keys()
-        | set(filter(before.context.main.is_code, before.context.main.unreadable))
-    )
-    if repo and (
-        unfetched := [p for p in lacking if not repo.has_fetched(workspace.main.files.get(p, ""))]
-    ):
-        raise SkillcheckError(
-            f"--since cannot tell which findings are new: this partial clone has not fetched "
-            f"{unfetched[0]} at {short(base)}; run git diff {short(base)} once to fetch it"
-        )
     return before
 
 
-def _unaccepted(before: Examination) -> list[Finding]:
-    findings = findings_of(before)
-    with suppress(SkillcheckError):
-        if baseline := open_baseline(before.request, before.workspace):
-            return [finding for finding in findings if baseline.entry_for(finding) is None]
-    return findings
+def _unfetched(before: Examination, documents: set[str]) -> str | None:
+    """A file without which the base cannot be judged, and which a partial clone lacks."""
+    tree, repo = before.context.main, before.workspace.main.repo
+    lacking = documents & before.documents.unreadable.keys()
+    lacking.update(filter(tree.is_code, tree.unreadable))
+    blobs = ((path, tree.snapshot.files.get(path, "")) for path in sorted(lacking))
+    return next((path for path, blob in blobs if repo and not repo.has_fetched(blob)), None)
 
 
 def _key(finding: Finding, file: str) -> Key:

@@ -19,6 +19,7 @@ class Directive:
     start: int
     end: int
     lines: range
+    is_unclosed: bool = False
 
 
 def read_directives(document: Document) -> list[Directive]:
@@ -40,6 +41,8 @@ def read_directives(document: Document) -> list[Directive]:
                 opened.lines = range(opened.lines.start, line + 1)
             switched_off.clear()
         directives.append(directive)
+    for opened in switched_off.values():
+        opened.is_unclosed = True
     return directives
 
 

@@ -1,5 +1,6 @@
 """Small pieces of the sentences that findings and errors are made of."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -38,3 +39,8 @@ def _ranked(word: str, choices: Iterable[str], most: int, least_percent: int) ->
         word, sorted(choices), scorer=fuzz.ratio, limit=most, score_cutoff=least_percent
     )
     return [choice for choice, _, _ in found]
+
+
+def name_parts(name: str) -> set[str]:
+    """`--max-waitMs` has max, wait and ms."""
+    return {part.lower() for part in re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+", name)}

@@ -3,8 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from hashlib import sha256
 
-from skillcheck.model import Finding, Reread, Result
+from skillcheck.model import Finding, Reread, Result, Unaccounted
+from skillcheck.report.names import (
+    HOW_TO_ANSWER,
+    name_line,
+    name_lines,
+    names_title,
+    new_names,
+    outcome,
+)
 from skillcheck.report.wording import (
     counts,
     coverage,
@@ -13,7 +22,6 @@ from skillcheck.report.wording import (
     reread_place,
     reread_reason,
     reread_title,
-    tally,
 )
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -23,17 +31,31 @@ _NOTICES = 10
 
 def render(result: Result) -> str:
     lines = [_annotation(finding) for finding in result.findings]
-    lines += [_reread(passage) for passage in result.reread[:_NOTICES]]
+    names = new_names(result)
+    lines += [*map(_unaccounted, names[:_NOTICES]), *map(_reread, result.reread[:_NOTICES])][
+        :_NOTICES
+    ]
+    if names:
+        lines.append(f"unaccounted: {names_title(names)}")
+        lines += [f"- {printable(line)}" for line in name_lines(names)]
     if result.reread:
         lines.append(f"reread: {reread_title(result)}")
     lines += [f"note: {printable(note)}" for note in result.notes]
     lines += coverage(result)
-    lines.append(f"{counts(result)}; {tally(result)}")
+    lines.append(f"{counts(result)}; {outcome(result)}")
     return "".join(f"{line}\n" for line in lines)
 
 
 def escape(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def inert(patch: bytes) -> bytes:
+    """A patch that a runner takes no command from. git skips the lines that are put around it."""
+    if b"::" not in patch and b"##[" not in patch:
+        return patch
+    token = sha256(patch).hexdigest().encode()  # no text can hold its own digest
+    return b"::stop-commands::%s\n%s::%s::\n" % (token, patch, token)
 
 
 def _annotation(finding: Finding) -> str:
@@ -48,6 +70,15 @@ def _annotation(finding: Finding) -> str:
     # The log shows the message alone, so it names its place too.
     message = f"{printable(finding.file)}:{finding.line}: {explanation(finding)}"
     return _command(_LEVELS[finding.severity], properties, message)
+
+
+def _unaccounted(name: Unaccounted) -> str:
+    properties = {
+        "file": printable(name.file),
+        "line": name.line,
+        "title": "skillcheck unaccounted",
+    }
+    return _command("notice", properties, f"{printable(name_line(name))}\n{HOW_TO_ANSWER}")
 
 
 def _reread(passage: Reread) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result, Unaccounted
+from skillcheck.model import CheckedClaim, Evidence, Finding, Fix, Reread, Result, Unaccounted
 
 VERSION = 1
 
@@ -60,8 +60,24 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "also": [{"line": place.line, "column": place.column} for place in finding.also],
         "evidence": [_evidence(evidence) for evidence in finding.evidence],
-        "fix": {"safe": fix.safe, "replacement": fix.replacement} if fix else None,
+        "fix": _fix_for(finding.subject, fix) if fix else None,
+        "fixes": [_fix(place.fix) for place in finding._places if place.fix],
         "cause": finding.cause,
+    }
+
+
+def _fix_for(subject: str, fix: Fix) -> dict[str, Any]:
+    is_beside = fix.original not in ("", subject)
+    return _fix(fix) if is_beside else {"safe": fix.safe, "replacement": fix.replacement}
+
+
+def _fix(fix: Fix) -> dict[str, Any]:
+    return {
+        "line": fix.line,
+        "column": fix.column,
+        "original": fix.original,
+        "replacement": fix.replacement,
+        "safe": fix.safe,
     }
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from skillcheck.model import Finding, Result
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report.causes import by_cause, gravest_first, other_places
+from skillcheck.report.names import HOW_TO_ANSWER, name_lines, names_title, new_names, outcome
 from skillcheck.report.wording import (
     counts,
     coverage,
@@ -15,7 +16,6 @@ from skillcheck.report.wording import (
     printable,
     reread_lines,
     reread_title,
-    tally,
 )
 
 # GitHub discards a step summary of more than 1 MiB.
@@ -25,11 +25,14 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def render(result: Result, patch: str = "") -> str:
-    parts = [f"## skillcheck: {tally(result)}", f"{counts(result)}."]
+    parts = [f"## skillcheck: {outcome(result)}", f"{counts(result)}."]
     parts += [f"{line.capitalize()}." for line in coverage(result)]
     parts += [f"> {_text(note)}" for note in result.notes[:50]]
     if result.findings:
         parts.append(_findings(result).strip("\n"))
+    if names := new_names(result):
+        lines = "\n".join(f"- {_text(line)}" for line in name_lines(names, 100))
+        parts += [f"### To account for: {names_title(names)}", lines, _text(HOW_TO_ANSWER)]
     if result.reread:
         passages = "\n".join(f"- {_text(line)}" for line in reread_lines(result))
         parts += [f"### To reread: {reread_title(result)}", passages]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from skillcheck.model import Finding, Result
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report.causes import by_cause, gravest_first, other_places
+from skillcheck.report.names import HOW_TO_ANSWER, name_lines, names_title, new_names, outcome
 from skillcheck.report.wording import (
     counts,
     coverage,
@@ -18,7 +19,6 @@ from skillcheck.report.wording import (
     printable,
     reread_lines,
     reread_title,
-    tally,
     what_holds,
 )
 
@@ -50,16 +50,24 @@ def render(result: Result, *, colour: bool = False) -> str:
     lines: list[str] = []
     for group in map(gravest_first, by_cause(result.findings)):
         lines += _cause(group, texts.get(group[0].file), paint)
-    lines += [*_reread(result, paint), *_notes(result, paint)]
+    lines += [*_new_names(result, paint), *_reread(result, paint), *_notes(result, paint)]
     if result.summary.files:
         lines += [f"{counts(result)} (skillcheck claims lists them)", *coverage(result)]
-        style = "error" if result.failed else "warning" if result.findings else "verified"
-        lines.append(paint(style, tally(result)))
+        is_open = result.findings or result.unaccounted
+        style = "error" if result.failed else "warning" if is_open else "verified"
+        lines.append(paint(style, outcome(result)))
     return "".join(f"{line}\n" for line in lines)
 
 
 def _notes(result: Result, paint: Painter) -> list[str]:
     return [f"{paint('note', 'note')}: {printable(note)}" for note in result.notes]
+
+
+def _new_names(result: Result, paint: Painter) -> list[str]:
+    if not (names := new_names(result)):
+        return []
+    lines = (f"  {printable(line)}" for line in (*name_lines(names), HOW_TO_ANSWER))
+    return [f"{paint('warning', 'unaccounted')}: {names_title(names)}", *lines, ""]
 
 
 def _reread(result: Result, paint: Painter) -> list[str]:
@@ -122,6 +130,7 @@ def render_claims(result: Result, *, colour: bool = False) -> str:
                 paint(claim.verdict, f"{claim.verdict:8}"),
             )
             said = what_holds(claim) if claim.verdict == "verified" else claim.reason
+            said = f"unaccounted: {said}" if claim.unaccounted else said
             reason = f": {printable(said)}" if said else ""
             lines.append(
                 f"  {place:8} {verdict} {printable(claim.subject[:120])} [{claim.rule}]{reason}"
@@ -129,4 +138,8 @@ def render_claims(result: Result, *, colour: bool = False) -> str:
             lines += [f"{'':20}= {printable(describe(evidence))}" for evidence in claim.evidence]
         lines.append("")
     lines += [*_reread(result, paint), *_notes(result, paint), counts(result), *coverage(result)]
+    if count := result.summary.unaccounted:
+        lines.append(
+            f"{plural(count, 'unaccounted name')} (skillcheck review --names asks about each)"
+        )
     return "".join(f"{line}\n" for line in lines)

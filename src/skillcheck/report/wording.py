@@ -5,7 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from skillcheck.model import CheckedClaim, Evidence, Finding, Reread, Result, Severity
+from skillcheck.model import (
+    CheckedClaim,
+    Evidence,
+    Finding,
+    Fix,
+    Reread,
+    Result,
+    Severity,
+    bare,
+)
 from skillcheck.plumbing.phrases import plural
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -39,10 +48,26 @@ def details(finding: Finding) -> list[str]:
         numbers = list(dict.fromkeys(str(place.line) for place in finding.also))
         more = f" and {len(numbers) - 8} more" if numbers[8:] else ""
         lines.append(f"also at line{'s' * (len(numbers) > 1)} {', '.join(numbers[:8])}{more}")
-    if finding.fix:
-        option = "--fix" if finding.fix.safe else "--fix --unsafe-fixes"
-        lines.append(f"{option} writes {finding.fix.replacement}")
+    return lines + fix_lines(finding)
+
+
+def fix_lines(finding: Finding) -> list[str]:
+    lines = []
+    for fix in fixes(finding):
+        option = "--fix" if fix.safe else "--fix --unsafe-fixes"
+        is_beside = fix.original and bare(fix.original) != bare(finding.subject)
+        lines.append(
+            f"{option} writes {fix.replacement}" + f" for {fix.original}" * bool(is_beside)
+        )
     return lines
+
+
+def fixes(finding: Finding) -> list[Fix]:
+    """Each distinct one, the safe ones first. Its places may call for different words."""
+    distinct: dict[tuple[str, str], Fix] = {}
+    for fix in sorted(filter(None, (p.fix for p in finding._places)), key=lambda fix: not fix.safe):
+        distinct.setdefault((bare(fix.original), bare(fix.replacement)), fix)
+    return list(distinct.values())
 
 
 def explanation(finding: Finding) -> str:

@@ -181,7 +181,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     claims.add_argument(
         "--verdict",
-        choices=("verified", "refuted", "unknown"),
+        choices=("verified", "refuted", "unknown", "unaccounted"),
         action="append",
         help="only claims with this verdict; repeatable",
     )

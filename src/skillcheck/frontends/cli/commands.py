@@ -16,6 +16,7 @@ from skillcheck.frontends.cli.stdin import with_stdin
 from skillcheck.frontends.console import complain, emit, is_terminal, progress, wants_colour
 from skillcheck.model import Result
 from skillcheck.plumbing.phrases import plural
+from skillcheck.report import github
 from skillcheck.report.wording import printable
 from skillcheck.settings import require_rules
 
@@ -93,6 +94,8 @@ def verify(arguments: Namespace) -> int:
     done = f"{plural(repair.fixed, 'finding')} in {plural(len(repair.contents), 'file')}"
     if arguments.diff:
         is_shown = arguments.output is None and is_terminal(sys.stdout)
+        if arguments.output is None and os.environ.get("GITHUB_ACTIONS") == "true":
+            patch = github.inert(patch)
         lines = patch.decode(errors="replace").splitlines() if is_shown else []
         emit(
             "".join(f"{printable(line)}\n" for line in lines) if is_shown else patch,
