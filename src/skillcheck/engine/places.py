@@ -31,6 +31,7 @@ def merged(places: Sequence[Finding]) -> Finding:
         fix=min(fixes, key=lambda fix: not fix.safe, default=None),
         cause=shown[0].cause,
         _edits=tuple(edit for place in places for edit in place._edits),
+        _replacements=tuple(new for place in places for new in place._replacements),
         _merged=tuple(places),
     )
 
