@@ -331,7 +331,7 @@ def test_rust():
     found = read("rs")
     assert sorted(f.name for f in found.members if f.kind == "import") == ["Depth", "Pail", "water"]
     tree, impl = found.named("Tree")
-    assert (tree.line, tree.traits, names(tree)) == (2, ("@derive(Debug)",), ["age"])
+    assert (tree.line, tree.traits, names(tree)) == (2, ("@derive(Debug)", "partial"), ["age"])
     assert tree.open and impl.open
     assert (impl.traits, impl.bases) == (("extension",), ("Grow",))
     assert names(at(impl, "grow")) == names(at(found, "Grow.grow")) == ["self", "years"]
@@ -363,7 +363,7 @@ def test_typescript(extension):
     assert (at(found, "ripe").kind, names(at(found, "ripe"))) == ("function", ["fruit"])
     tree = at(found, "Tree")
     assert (tree.line, tree.bases, names(tree)) == (4, ("Plant", "Grower"), ["age", "prune"])
-    assert tree.traits == ("@Planted()", "exported")
+    assert tree.traits == ("@Planted()", "exported", "partial")
     assert at(found, "Grower").open and at(found, "Grower.grow").traits == ("declaration",)
     assert names(at(found, "Crate")) == ["weight"]
     assert values(at(found, "Season")) == {"Spring": "0", "Summer": "5", "Autumn": "6"}

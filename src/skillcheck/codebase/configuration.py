@@ -1,4 +1,4 @@
-"""Settings that documents give in plain words: line lengths, ports and git submodules."""
+"""Settings that documents give in plain words: line lengths and ports."""
 
 from __future__ import annotations
 
@@ -7,11 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.pins import manifests
-from skillcheck.codebase.project import dig, files_named, plain_name, unquoted
+from skillcheck.codebase.project import dig, files_named, unquoted
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.tree import Tree, is_test
 
 # Each file that may limit a line's length, and the language that it does so for.
@@ -76,17 +74,3 @@ def ports(tree: Tree) -> list[Setting]:
                 for at, (port, line) in enumerate(listed, 1)
             ]
     return found
-
-
-def submodules(tree: Tree) -> Scope | None:
-    """Each goes by its path and by the last part of that or of its address, as plain names."""
-    members: dict[str, Member] = {}
-    for number, line in enumerate(tree.file(".gitmodules").lines, 1):
-        key, _, value = (part.strip() for part in line.partition("="))
-        if key in ("path", "url"):
-            member = Member(".gitmodules", Fact(value, "key", number, number))
-            last = posixpath.basename(value.rstrip("/")).removesuffix(".git")
-            members |= dict.fromkeys(
-                map(plain_name, {last, value if key == "path" else last}), member
-            )
-    return Scope(".gitmodules", "submodule", ".gitmodules", None, members, "") if members else None

@@ -98,7 +98,7 @@ def _constructor(tree: Tree, cls: Member) -> Signature:
         path, fact = owner
         decorators = decorators_of(tree, owner)
         is_plain = all(d in tree.packs["python.plain-class-decorators"] for d in decorators)
-        if not is_plain or fact.named("__new__") or "metaclass" in fact.open:
+        if not is_plain or fact.named("__new__") or "metaclass" in fact.traits:
             return unknown
         if initialisers := real_definitions(fact.named("__init__")):
             if dataclasses or initialisers[1:]:

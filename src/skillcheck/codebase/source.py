@@ -87,19 +87,6 @@ class SourceFile:
             return self.text.encode("ascii", "replace")
         return blanked(self.data, (s for s in self._lexer.spans(self.data, 0) if s[2] == "comment"))
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        starts = [0]
-        for line in self.data.split(b"\n")[:-1]:
-            starts.append(starts[-1] + len(line) + 1)
-        return starts
-
-    def offset_of(self, line: int) -> int:
-        """Where a line's text starts, after its indentation."""
-        start = self._line_starts[min(line, len(self._line_starts)) - 1]
-        head = self.data[start : start + _LINE_WINDOW]
-        return start + len(head) - len(head.lstrip(b" \t"))
-
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
 

@@ -14,13 +14,6 @@ from skillcheck.codebase.tree import Tree
 
 _MOST_BASES = 40
 _FOREIGN_BASE = "it has a base that is not here"
-# What the providers say of every type in their language. Gathering all of its parts settles that.
-_SETTLED_BY_GATHERING = (
-    "an impl or a trait elsewhere may add to it",
-    "any file of its package may give it methods",
-    "its objects may be given other properties",
-    "its declarations merge",
-)
 
 
 def is_type(fact: Fact) -> bool:
@@ -110,7 +103,7 @@ def _why_open(tree: Tree, path: str, fact: Fact) -> str:
         for decorator in decorators_of(tree, Member(path, fact)):
             if decorator not in tree.packs["python.plain-class-decorators"]:
                 return f"@{decorator} may add to it"
-    is_gathered = "extension" in fact.traits or fact.open in _SETTLED_BY_GATHERING
+    is_gathered = not {"extension", "partial"}.isdisjoint(fact.traits)
     return "" if is_gathered else fact.open
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,16 +10,9 @@ from skillcheck.errors import Unreadable
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_MARK_BYTES = tuple(mark for mark, _ in _MARKS)
-_SUPPORTED = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
+_SUPPORTED = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_MARK = "\ufeff"
+# git looks for a NUL this far into a file.
 _SNIFFED = 8000
 
 
@@ -29,7 +21,7 @@ class Decoded(NamedTuple):
 
     raw: str
     codec: str
-    mark: bytes = b""
+    has_mark: bool = False
 
     @property
     def text(self) -> str:
@@ -37,49 +29,42 @@ class Decoded(NamedTuple):
         return LINE_END.sub("\n", self.raw) if "\r" in self.raw else self.raw
 
     def encode(self, raw: str) -> bytes:
-        return self.mark + raw.encode(self.codec, "surrogateescape")
+        return (_MARK * self.has_mark + raw).encode(self.codec, "surrogateescape")
 
 
 def decode(data: bytes) -> Decoded:
     """Raises Unreadable for bytes that are no text."""
-    mark, codec = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
-    if not mark and b"\0" not in data:
-        # Nearly every file ends here, which spares the run chardet's slow start.
-        with suppress(UnicodeDecodeError):
-            return Decoded(data.decode(), "utf-8")
-        # A stray byte does not turn a UTF-8 file into Windows-1252.
-        codec = "" if data.decode(errors="ignore").isascii() else "utf-8"
-    codec = codec or _detected(data)
-    errors = "surrogateescape" if codec in ("utf-8", "cp1252") else "strict"
+    codec = _codec_of(data)
     try:
-        return Decoded(data[len(mark) :].decode(codec, errors), codec, mark)
+        text = data.decode(codec, "surrogateescape" if codec in ("utf-8", "cp1252") else "strict")
     except UnicodeDecodeError as error:
         raise Unreadable(f"it is broken {codec.upper()} at byte {error.start}") from None
+    return Decoded(text.removeprefix(_MARK), codec, text.startswith(_MARK))
 
 
-def _detected(data: bytes) -> str:
+def _codec_of(data: bytes) -> str:
+    # chardet takes a tenth of a second to start, and calls text with colour codes binary.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf-8"
     import chardet
 
-    found = chardet.detect(
-        data, include_encodings=_SUPPORTED, compat_names=False, max_bytes=len(data)
-    )
-    if found["encoding"] is None:
+    codec = chardet.detect(data, include_encodings=_SUPPORTED, compat_names=False)["encoding"]
+    if codec is None:
         raise Unreadable("it holds binary data")
-    return found["encoding"]
+    if codec in ("utf-16", "utf-32"):  # a fix writes the byte order that it found
+        return f"{codec}-le" if data.startswith(b"\xff") else f"{codec}-be"
+    return codec
 
 
 def source_bytes(data: bytes) -> bytes | None:
     """Source code in an ASCII-compatible encoding with LF line ends; None for a binary."""
-    # A tree has thousands of files, so only those that open like UTF-16 are decoded.
-    is_wide = sorted((data[:16:2].count(0), data[1:16:2].count(0))) == [0, 8]
-    if is_wide or data.startswith(_MARK_BYTES):
+    if data.find(b"\0", 0, _SNIFFED) >= 0:
         try:
             return decode(data).text.encode("utf-8", "replace")
         except Unreadable:
             return None
-    # One stray NUL does not make a binary.
-    if data.count(0, 0, _SNIFFED) > 1 + min(len(data), _SNIFFED) // 1000:
-        return None
+    data = data.removeprefix(_MARK.encode())
     if b"\r" not in data:
         return data
     data = data.replace(b"\r\n", b"\n")
@@ -89,7 +74,4 @@ def source_bytes(data: bytes) -> bytes | None:
 
 def readable(data: bytes) -> str:
     """A piece of source code as text."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    return data.decode(errors="replace")

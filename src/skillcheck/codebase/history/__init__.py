@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from skillcheck.codebase.absences import submodules
 from skillcheck.codebase.history.change import Change
 from skillcheck.codebase.history.lines import LineMap
 from skillcheck.codebase.history.moves import find_move, with_renames
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import ANYTHING, FILE, FOLDER, HEAD, UNSTEADY, remembered
 from skillcheck.codebase.source import SourceFile
+from skillcheck.codebase.submodules import GITMODULES, settings_in, submodules
 from skillcheck.codebase.tree import Tree
 from skillcheck.repository.git import FileChange, Repository
 
@@ -164,8 +164,8 @@ class History:
         parent = self.parent(commit)
         if parent is None or not submodules(self.tree):
             return False
-        before, after = (self.bytes_at(side, ".gitmodules") or b"" for side in (parent, commit))
-        return after.count(b"[submodule") > before.count(b"[submodule")
+        before, after = (settings_in(self.file_at(c, GITMODULES), "path") for c in (parent, commit))
+        return len(after) > len(before)
 
     def change(self, commit: str | None) -> Change:
         """What a commit did; with no commit, the uncommitted work."""

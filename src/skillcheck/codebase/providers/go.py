@@ -19,12 +19,12 @@ _QUERY = """
 
 (type_declaration (_) @through)
 ((type_spec name: (_) @name type: (struct_type (_) @members)) @class
-  (#set! open "any file of its package may give it methods"))
+  (#set! partial "any file of its package may give it methods"))
 (type_spec name: (_) @name type: (interface_type) @members) @class
 ((type_spec name: (_) @name type: [
   (type_identifier) (qualified_type) (generic_type) (pointer_type) (function_type) (slice_type)
   (array_type) (map_type) (channel_type) (parenthesized_type)] @value) @class
-  (#set! open "any file of its package may give it methods"))
+  (#set! partial "any file of its package may give it methods"))
 ((type_alias name: (_) @name type: (_) @value) @class (#set! open "it is another name for a type"))
 (field_declaration name: (field_identifier) @name) @variable
 (field_declaration !name type: (_) @embedded)

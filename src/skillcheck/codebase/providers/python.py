@@ -194,13 +194,14 @@ def _class(parsed: Parsed, node: Node, depth: int) -> Fact:
     arguments = parts_of(node.child_by_field_name("superclasses"))
     bases = [parsed.text(a).partition("[")[0] for a in arguments if a.type != "keyword_argument"]
     members = (*_bindings(parsed, body, depth), *_attributes(parsed, node))
+    traits = [word for a in arguments if (word := parsed.field(a, "name")) == "metaclass"]
     if node.has_error:
         why_open = HAS_ERRORS
-    elif any(parsed.field(argument, "name") == "metaclass" for argument in arguments):
+    elif traits:
         why_open = "it has a metaclass"
     else:
         why_open = runtime.why_class_is_open(parsed, node, members)
-    fact = _fact(name, "enum" if any(map(_is_enum, bases)) else "class", node)
+    fact = _fact(name, "enum" if any(map(_is_enum, bases)) else "class", node, None, *traits)
     return fact._replace(members=members, open=why_open, bases=tuple(bases))
 
 

@@ -12,8 +12,9 @@ All the patterns that match a node describe it together, by these captures:
     @embedded               a base of the scope that holds it
     @unlisted               the scope that holds it may have members that are not listed
 
-`(#set! open "why")` and `(#set! trait "word")` fill those fields. A node that no capture leads
-to, such as a function's body, is never visited.
+`(#set! open "why")` and `(#set! trait "word")` fill those fields. `(#set! partial "why")` is for a
+scope that is open only until all of its parts are gathered; it also gives the trait "partial".
+A node that no capture leads to, such as a function's body, is never visited.
 """
 
 from __future__ import annotations
@@ -55,6 +56,7 @@ class _Description:
         self.node = node
         self.kind: Kind | None = None
         self.open = ""
+        self.is_partial = False
         self.traits: tuple[str, ...] = ()
         self.captures: defaultdict[str, set[Node]] = defaultdict(set)
 
@@ -107,7 +109,8 @@ class _Reader:
         found = _Description(node)
         for pattern, captures in sorted(self._cursor.matches(node), key=lambda match: match[0]):
             settings = self._query.pattern_settings(pattern)
-            found.open = settings.get("open") or found.open
+            if why := settings.get("open") or settings.get("partial"):
+                found.open, found.is_partial = why, "partial" in settings
             if (trait := settings.get("trait")) and trait not in traits:
                 traits = (*traits, trait)
             for capture, nodes in captures.items():
@@ -131,6 +134,8 @@ class _Reader:
         )
         if found["members"]:
             fact = self.filled(fact, found["members"], deeper(depth))
+        if found.is_partial and not any(body.has_error for body in found["members"]):
+            fact = fact._replace(traits=(*fact.traits, "partial"))
         for bare in found["argument"]:
             only = Fact(text(bare), "parameter", first_line(bare), last_line(bare))
             fact = fact._replace(members=(only,))

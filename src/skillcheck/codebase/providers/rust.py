@@ -18,7 +18,7 @@ _QUERY = """
 ([(struct_item name: (_) @name body: (field_declaration_list)? @members) @class
   (union_item name: (_) @name body: (_) @members) @class
   (enum_item name: (_) @name body: (_) @members) @enum]
-  (#set! open "an impl or a trait elsewhere may add to it"))
+  (#set! partial "an impl or a trait elsewhere may add to it"))
 (field_declaration name: (_) @name) @variable
 (enum_variant name: (_) @name value: (_)? @value) @variable
 (trait_item name: (_) @name body: (_) @members) @class

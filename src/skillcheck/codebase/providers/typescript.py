@@ -12,7 +12,7 @@ QUERY = """
 (expression_statement (internal_module) @through)
 ([(internal_module name: (_) @name body: (_)? @members)
   (module name: (_) @name body: (_)? @members)]
-  @namespace (#set! open "its declarations merge"))
+  @namespace (#set! partial "its declarations merge"))
 
 (lexical_declaration (_) @through)
 (variable_declaration (_) @through)
@@ -45,12 +45,12 @@ QUERY = """
 
 ([(class_declaration name: (_) @name body: (_) @members)
   (abstract_class_declaration name: (_) @name body: (_) @members)] @class
-  (#set! open "its objects may be given other properties"))
+  (#set! partial "its objects may be given other properties"))
 [(class_declaration (decorator (_) @decorator))
  (abstract_class_declaration (decorator (_) @decorator))]
 (_ (class_heritage [(extends_clause value: (_) @base) (implements_clause (_) @base)]))
 ((interface_declaration name: (_) @name body: (_) @members) @class
-  (#set! open "its declarations merge"))
+  (#set! partial "its declarations merge"))
 (interface_declaration (extends_type_clause type: (_) @base))
 ((type_alias_declaration name: (_) @name value: (_) @value) @class
   (#set! open "it is another name for a type"))

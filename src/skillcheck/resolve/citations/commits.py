@@ -7,11 +7,11 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from skillcheck.codebase.absences import submodules
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.project import plain_name, project_names
 from skillcheck.codebase.reads import HEAD, UNSTEADY, remembered
+from skillcheck.codebase.submodules import submodules
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.document import Document, Sentence
 from skillcheck.instructions.references import Form, Reference, Role

@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import islice
 from typing import Literal
 
-from skillcheck.codebase.absences import submodules
 from skillcheck.codebase.namespaces import builder_of, family, near_misses, prefixes_of, words_of
 from skillcheck.codebase.project import bears_project_name, python_packages
+from skillcheck.codebase.submodules import submodules
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.plumbing.phrases import closest

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from skillcheck.codebase.configuration import Setting, line_lengths, ports, submodules
+from skillcheck.codebase.configuration import Setting, line_lengths, ports
 from skillcheck.codebase.project import dig, plain_name
 from skillcheck.codebase.scopes import Scope, members_of, scope_of
+from skillcheck.codebase.submodules import submodule_scope
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.codebase.values import DATA_FILES
 from skillcheck.instructions.references import Form, Reference, Role, Token
@@ -94,7 +95,7 @@ def resolve_submodule(context: Context, reference: Reference) -> Found | NotIn |
         return None
     run = context.structure(reference.document).run_of(reference)
     lead = run[0].mention.before.rstrip(":( ") if run[0].mention else ""
-    scope = submodules(context.main)
+    scope = submodule_scope(context.main)
     if not scope or not lead.removesuffix(" are").removesuffix(" include").endswith("submodules"):
         return None
 
