@@ -270,7 +270,7 @@ def test_markup_in_documents_code_and_messages_stays_text(visit):
         evidence=evidence,
         fix=Fix(False, MARKUP),
     )
-    excerpts = {CodeLine(None, MARKUP, 1): Excerpt(1, (MARKUP,))}
+    excerpts = {CodeLine(None, MARKUP, 1): Excerpt(1, (MARKUP,), 1)}
     html = page_of(
         text, false, path=MARKUP, findings=(finding,), notes=(MARKUP,), _excerpts=excerpts
     )

@@ -43,6 +43,8 @@ class Evidence:
     line: int | None = None
     commit: str | None = None
     root: str | None = None
+    # Code that is gone, where an earlier commit had it.
+    _past: CodeLine | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, order=True)
@@ -268,18 +270,40 @@ class Source:
 
 
 class CodeLine(NamedTuple):
-    """The line that a piece of evidence points to."""
+    """The line that a piece of evidence points to, in the checked state or else at `commit`.
+
+    With no number, it is the line that has the name most `like` this one.
+    """
 
     root: str | None
     file: str
     line: int
+    commit: str = ""
+    like: str = ""
+
+
+def code_behind(step: Evidence, lacking: str = "") -> CodeLine | None:
+    """What to show for a step. `lacking` is the name that its file was searched for in vain."""
+    if step.file and step.line:
+        return CodeLine(step.root, step.file, step.line)
+    if step.file and lacking and not step.commit:
+        return CodeLine(step.root, step.file, 0, like=lacking)
+    return step._past
 
 
 class Excerpt(NamedTuple):
-    """A few lines of code, as they are in the state that was checked."""
+    """The lines of code around a cited one."""
 
     first_line: int
     lines: tuple[str, ...]
+    cited: int
+
+
+class State(NamedTuple):
+    """What was checked: a commit, if there is one, and whether files differ from it."""
+
+    commit: str | None = None
+    is_modified: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -297,6 +321,8 @@ class Result:
     _base: str | None = field(default=None, repr=False, compare=False)
     _passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
+    # These two are filled in by a detailed run alone.
+    _state: State = field(default=State(), repr=False, compare=False)
     _excerpts: Mapping[CodeLine, Excerpt] = field(default_factory=dict, repr=False, compare=False)
 
     @property

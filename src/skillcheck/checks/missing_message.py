@@ -18,7 +18,6 @@ Right:
 from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Token
-from skillcheck.plumbing.phrases import short
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Found, Gone, Unknown
 from skillcheck.resolve.statements.messages import (
@@ -27,7 +26,7 @@ from skillcheck.resolve.statements.messages import (
     resolve_marker,
     resolve_message,
 )
-from skillcheck.verdicts import cause_of, changed, refuted, seen, seen_at, unknown, verified
+from skillcheck.verdicts import cause_of, changed, had_it, refuted, seen_at, unknown, verified
 from skillcheck.verdicts.record import Verdict
 
 
@@ -53,7 +52,7 @@ def _verdict(found: Found | Gone | Unprinted | Unknown, text: Token) -> Verdict:
             found.proof,
             "The code no longer has this message.",
             changed(was.tree, "removed or reworded", found.commit),
-            seen(was.tree, f"{was.path}:{was.line} had it at {short(found.then)}"),
+            had_it(was, found.then),
             cause=cause_of(found.commit, text.text),
         )
     if found.similar:

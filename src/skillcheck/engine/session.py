@@ -11,7 +11,7 @@ from skillcheck.engine.baseline import open_baseline
 from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
-from skillcheck.engine.excerpts import excerpts
+from skillcheck.engine.excerpts import with_code
 from skillcheck.engine.findings import claims_of, notes_of, passages_of
 from skillcheck.engine.replay import replay
 from skillcheck.engine.reporting import to_report
@@ -86,7 +86,7 @@ class Session:
         notes = [*workspace.notes, *notes_of(examination), *reported.notes]
         claims, passages = tuple(claims_of(examination)), tuple(passages_of(examination))
         files = len(documents.sources) + len(documents.unreadable)
-        return Result(
+        result = Result(
             findings=tuple(reported.findings),
             claims=claims,
             summary=summarise(files, claims, passages),
@@ -97,8 +97,8 @@ class Session:
             _base=workspace.base,
             _passages=passages,
             _sources=documents.sources,
-            _excerpts=excerpts(claims, workspace.main, workspace.roots) if request.detailed else {},
         )
+        return with_code(result, workspace) if request.detailed else result
 
 
 def run(request: Request) -> Result:

@@ -17,11 +17,14 @@ def render(format_name: str, result: Result, *, colour: bool = False, patch: str
     return str(module.render(result, patch) if format_name == "markdown" else module.render(result))
 
 
-def render_claims(format_name: str, result: Result, *, colour: bool = False) -> str:
+def render_claims(
+    format_name: str, result: Result, *, colour: bool = False, selection: str = ""
+) -> str:
+    """`selection` has the arguments that narrowed the result, which only the page repeats."""
     if format_name == "html":
         from skillcheck.report import page
 
-        return page.render(result)
+        return page.render(result, selection)
     from skillcheck.report import json_report, text
 
     if format_name == "json":

@@ -9,7 +9,7 @@ from textwrap import shorten
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.model import Anchor, Depth, Edit, Evidence, Severity
+from skillcheck.model import Anchor, CodeLine, Depth, Edit, Evidence, Severity
 from skillcheck.plumbing.phrases import listed, short
 from skillcheck.resolve.results import Changed, Found, Gone, NotIn, Place, Proof, Reason, Resolution
 from skillcheck.verdicts.record import Verdict
@@ -69,6 +69,12 @@ def seen_at(place: Place, note: str) -> Evidence:
     return seen(place.tree, note, place.path, place.line)
 
 
+def had_it(was: Place, commit: str) -> Evidence:
+    place = f"{was.path}:{was.line}" if was.line else was.path
+    past = CodeLine(was.tree.name, was.path, was.line, commit) if was.line else None
+    return Evidence(f"{place} had it at {short(commit)}", root=was.tree.name, _past=past)
+
+
 def changed(
     tree: Tree, what: str, commit: str | None, path: str | None = None, line: int | None = None
 ) -> Evidence:
@@ -124,8 +130,7 @@ def _gone(gone: Gone, name: Token, at: Token | None) -> Verdict:
         )
         evidence = [changed(tree, "taken out" if gone.scope else "removed", gone.commit)]
         evidence += [seen_at(now, "what is left of it is here")] if now else []
-    place = f"{was.path}:{was.line}" if was.line else was.path
-    evidence.append(seen(tree, f"{place} had it at {short(gone.then)}"))
+    evidence.append(had_it(was, gone.then))
     return refuted(
         gone.proof,
         message,

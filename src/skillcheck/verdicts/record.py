@@ -6,7 +6,7 @@ from dataclasses import astuple
 from typing import Any, NamedTuple
 
 from skillcheck.instructions.references import Token
-from skillcheck.model import Anchor, Depth, Edit, Evidence, Severity, Status
+from skillcheck.model import Anchor, CodeLine, Depth, Edit, Evidence, Severity, Status
 from skillcheck.resolve.results import Proof
 
 
@@ -47,7 +47,7 @@ class Verdict(NamedTuple):
 
 
 def to_json(verdict: Verdict) -> list[Any]:
-    evidence = [(e.note, e.file, e.line, e.commit, e.root) for e in verdict.evidence]
+    evidence = [(e.note, e.file, e.line, e.commit, e.root, e._past) for e in verdict.evidence]
     return [*verdict[:2], evidence, *verdict[3:6], list(map(astuple, verdict.edits)), *verdict[7:]]
 
 
@@ -56,7 +56,7 @@ def from_json(row: list[Any]) -> Verdict:
     return Verdict(
         status,
         text,
-        tuple(Evidence(*step) for step in evidence),
+        tuple(_evidence(*step) for step in evidence),
         Token(*at),
         proof and Proof(proof),
         severity,
@@ -66,3 +66,7 @@ def from_json(row: list[Any]) -> Verdict:
         anchor and Anchor(*anchor),
         *rest,
     )._replace(near=tuple(near))
+
+
+def _evidence(note: str, file: str, line: int, commit: str, root: str, past: Any) -> Evidence:
+    return Evidence(note, file, line, commit, root, past and CodeLine(*past))

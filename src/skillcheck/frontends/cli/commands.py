@@ -132,8 +132,23 @@ def claims(arguments: Namespace) -> int:
     if arguments.verdict:
         result = selection.with_verdicts(result, arguments.verdict)
     colour = wants_colour(arguments.output)
-    emit(report.render_claims(arguments.format, result, colour=colour), arguments.output)
+    narrowed = _narrowing(arguments)
+    text = report.render_claims(arguments.format, result, colour=colour, selection=narrowed)
+    emit(text, arguments.output)
     return 0
+
+
+def _narrowing(arguments: Namespace) -> str:
+    """The arguments of `claims` that leave claims out."""
+    options = {
+        "--since": [arguments.since],
+        "--about": [arguments.about],
+        "--verdict": arguments.verdict or [],
+        "--select": arguments.select,
+        "--ignore": arguments.ignore,
+    }
+    given = [f"{option} {value}" for option, values in options.items() for value in values if value]
+    return " ".join([*given, *arguments.paths])
 
 
 def explain(arguments: Namespace) -> int:

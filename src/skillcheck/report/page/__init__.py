@@ -20,11 +20,12 @@ from skillcheck.report.wording import printable
 from skillcheck.version import __version__
 
 
-def render(result: Result) -> str:
+def render(result: Result, selection: str) -> str:
     sheets = sheets_of(result)
     data = {
         "files": [describe_sheet(sheet) for sheet in sheets],
         "excerpts": describe_excerpts(result, sheets),
+        "selection": printable(selection),
         "notes": [printable(note) for note in result.notes],
     }
     style, script = _asset("page.css"), _asset("page.js")
