@@ -61,6 +61,7 @@ def _declared(tree: Tree, name: str, is_likely: Callable[[Occurrence], bool]) ->
     likely = (
         file
         for file in sources
+        if _may_bind(file, name)
         if any(
             is_likely(use) and not file.is_comment(use.offset)
             for use in islice(file.mentions(name), _USES_IN_A_FILE)
@@ -77,8 +78,13 @@ def _declared(tree: Tree, name: str, is_likely: Callable[[Occurrence], bool]) ->
 
 def may_declare(file: SourceFile, name: str) -> bool:
     """Whether a line looks like the head of a type or function of this name. Nothing is parsed."""
-    uses = islice(file.mentions(name), _USES_IN_A_FILE)
+    uses = islice(file.mentions(name), _USES_IN_A_FILE if _may_bind(file, name) else 0)
     return any(_may_declare_type(use) or _may_declare_function(use) for use in uses)
+
+
+def _may_bind(file: SourceFile, name: str) -> bool:
+    """Python declares by keyword, so one look at a file answers for every name."""
+    return not file.path.endswith(".py") or name.encode(errors="replace") in file.python_heads
 
 
 def _may_declare_type(use: Occurrence) -> bool:

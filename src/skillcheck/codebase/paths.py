@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from skillcheck.codebase.reads import FOLDER, NAME, Memory
@@ -30,6 +30,7 @@ def composed(path: str) -> str:
     return path if path.isascii() else unicodedata.normalize("NFC", path)
 
 
+@lru_cache(maxsize=1 << 15)  # each earlier state of a tree has nearly the same paths
 def stem_key(path: str) -> str:
     """What a path's existence is recorded under: its base name up to the first dot."""
     return composed(path.rpartition("/")[2]).lower().lstrip(".").partition(".")[0]

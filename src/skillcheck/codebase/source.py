@@ -28,6 +28,11 @@ _LINE_WINDOW = 160
 _LEXED_BYTES = 8000
 _OPENINGS = frozenset(b"\"'`/#")
 _QUOTES = (b'"', b"'")
+# Each starts with a literal, which is searched for ten times as quickly as a choice.
+_PYTHON_HEADS = [
+    re.compile(rb"%s +([\w\x80-\xff]+)" % word) for word in (b"def", b"class", b"type")
+]
+_ASSIGNED_ENUM = re.compile(rb"(?m)^ *(\w+)(?=[ :=].*(?:Enum|Flag)\()")
 _ENV_CALL = re.compile(rb"(?i)env\w*(?:\.get|\.pop|::var\w*)?\s*[(\[]\s*[\"']$|env\.$|ENV\{$")
 _ENV_TEST = re.compile(rb"[\"']\s+(?:not )?in (?:os\.)?environ")
 
@@ -53,7 +58,7 @@ class SourceFile:
             return _keys_of(providers.outline(self.name, self.data))
         provider = providers.provider_of(self.name)
         try:
-            if self._store is None or provider is None:
+            if self._store is None or provider is None or not self._store.is_saved:
                 return providers.outline(self.name, self.data)
             key = f"outline {provider} {sha1(self.data, usedforsecurity=False).hexdigest()}"
             if stored := self._store.get(key):
@@ -69,6 +74,13 @@ class SourceFile:
     def python_syntax(self) -> Parsed:
         """A tree is some fifty times the size of its source, so prefer the outline."""
         return Parsed("python", normalised(self.data))
+
+    @cached_property
+    def python_heads(self) -> set[bytes]:
+        """The names that look like those of functions, classes and enums. Nothing is parsed."""
+        has_enums = b"Enum(" in self.data or b"Flag(" in self.data
+        patterns = (*_PYTHON_HEADS, _ASSIGNED_ENUM) if has_enums else _PYTHON_HEADS
+        return {name for pattern in patterns for name in pattern.findall(self.data)}
 
     @cached_property
     def text(self) -> str:

@@ -170,25 +170,45 @@ class Repository:
             raise Unreadable("this partial clone has not fetched it")
         return self._object(name, limit)[1]
 
+    def blobs(self, names: Sequence[str]) -> dict[str, bytes]:
+        """The content of those that can be read, for one exchange with git. Ask for a few dozen."""
+        found: dict[str, bytes] = {}
+        fetched = list(filter(self.has_fetched, names))
+        self._ask(fetched)
+        for name in fetched:
+            if self._blob_reader is None:  # a file past the limit has ended the exchange
+                break
+            with suppress(Unreadable):
+                found[name] = self._answer(limits.SEARCHED_BYTES)[1]
+        return found
+
     def _object(self, name: str, limit: int = limits.SEARCHED_BYTES) -> tuple[list[bytes], bytes]:
         """An object's id, type and size, and its content, through one long-lived process."""
+        self._ask([name])
+        return self._answer(limit)
+
+    def _ask(self, names: Sequence[str]) -> None:
+        """git reads nothing while it writes, so the names must fit in the pipe."""
         if self._blob_reader is None:
             self._blob_reader = start_git(self.root, ["cat-file", "--batch"], self._environment)
             # Nothing else reads its complaints, and a full pipe would stop it.
             Thread(target=self._blob_reader.proc.stderr.read, daemon=True).start()
-        process = self._blob_reader.proc
+        questions = "".join(f"{name}\n" for name in names)
         with suppress(BrokenPipeError):  # then there is no header either
-            process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
-            process.stdin.flush()
+            self._blob_reader.proc.stdin.write(questions.encode("utf-8", "surrogateescape"))
+            self._blob_reader.proc.stdin.flush()
+
+    def _answer(self, limit: int) -> tuple[list[bytes], bytes]:
+        process = self._blob_reader.proc
         header = process.stdout.readline().split()
         if header[-1:] in ([b"missing"], [b"ambiguous"]):
             raise Unreadable(_ABSENT)
         size = int(header[2]) if header else -1
-        data = process.stdout.read(size + 1) if 0 <= size <= limit else b""
-        if not data or len(data) != size + 1:
+        data = process.stdout.read(size) if 0 <= size <= limit else None
+        if data is None or len(data) != size or not process.stdout.read(1):
             self._stop_reading()
             raise Unreadable(too_large(limit) if size > limit else "git cannot read its content")
-        return header, bytes(data[:-1])
+        return header, data
 
     def blob_at(self, commit: str, path: str) -> str | None:
         """The object id of a file in a commit; None if the commit has no such file."""
@@ -308,23 +328,24 @@ class Repository:
         return int(time), parents.split(), subject
 
     def blame(self, commit: str, path: str) -> list[BlamedLine]:
-        options = ("--line-porcelain", "--no-ignore-revs-file", "--no-textconv")
-        lines = []
+        options = ("--incremental", "--no-ignore-revs-file", "--no-textconv")
+        lines: dict[int, BlamedLine] = {}
         header: list[str] = []
-        facts: dict[str, str] = {}
+        previous = None
+        # Each stretch of lines has a header, some facts, and last the name of its file.
         for row in self._settled("blame", *options, commit, "--", path).split("\n"):
-            if row.startswith("\t"):
-                parent, _, earlier = facts.get("previous", "").partition(" ")
-                previous = (parent, _unquote(earlier)) if parent else None
-                name = _unquote(facts["filename"])
-                lines.append(BlamedLine(header[0], name, int(header[1]), previous))
-                header, facts = [], {}
-            elif header:
-                key, _, value = row.partition(" ")
-                facts[key] = value
-            else:
+            key, _, value = row.partition(" ")
+            if not header:
                 header = row.split()
-        return lines
+            elif key == "previous":
+                parent, _, earlier = value.partition(" ")
+                previous = parent, _unquote(earlier)
+            elif key == "filename":
+                name, (then, now, count) = _unquote(value), map(int, header[1:])
+                for step in range(count):
+                    lines[now + step] = BlamedLine(header[0], name, then + step, previous)
+                header, previous = [], None
+        return [lines[number] for number in sorted(lines)]
 
 
 def object_id(data: bytes, like: str = "", kind: bytes = b"blob") -> str:

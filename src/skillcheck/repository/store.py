@@ -96,6 +96,11 @@ class Store:
     def close(self) -> None:
         self.save()
 
+    @property
+    def is_saved(self) -> bool:
+        """Whether a later run will see what is put here."""
+        return self._path is not None
+
     @cached_property
     def _path(self) -> Path | None:
         folder = cache_folder()

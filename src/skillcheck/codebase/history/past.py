@@ -14,6 +14,8 @@ from skillcheck.repository.snapshot import Snapshot
 
 # Recordings and tables change all the time, and the loss of a word from one proves nothing.
 _BULK_DATA = (".csv", ".tsv", ".json", ".jsonl", ".lock", ".svg", ".ipynb", ".log")
+# Their names must fit in the smallest pipe, of 4 kB.
+_BLOBS_AT_ONCE = 50
 
 
 class PastTree(Tree):
@@ -90,24 +92,32 @@ def _lost_words(history: History, commit: str) -> WordIndex:
     }
     keys = {path: f"lost {old} {new}" for path, (old, new) in pairs.items()}
     stored = store.get_many(keys.values())
-    for path, key in keys.items():
-        if key not in stored:
-            stored[key] = _lost_from(history, path, pairs[path][0])
-            store.put(key, stored[key])
+    pending = [path for path, key in keys.items() if key not in stored]
+    for start in range(0, len(pending), _BLOBS_AT_ONCE):
+        paths = pending[start : start + _BLOBS_AT_ONCE]
+        blobs = history.repo.blobs([pairs[path][0] for path in paths])
+        for path in paths:
+            old = blobs.get(pairs[path][0]) or _read_alone(history, path, pairs[path][0])
+            stored[keys[path]] = _lost_from(tree, path, old)
+            store.put(keys[path], stored[keys[path]])
     return WordIndex(list(keys), [stored[key] for key in keys.values()])
 
 
-def _lost_from(history: History, path: str, blob: str) -> bytes:
-    """Only the lines that are gone are split. Paragraphs are compared first, being far fewer."""
-    tree = history.tree
+def _read_alone(history: History, path: str, blob: str) -> bytes:
+    """Raises Unreadable for source code, without which no name's past is known."""
     try:
-        old = tree.searchable(path, history.repo.blob(blob, tree.searched_bytes(path)))
+        return history.repo.blob(blob)
     except Unreadable:
-        if tree.is_code(path):
+        if history.tree.is_code(path):
             raise
         return b""
-    new = tree.unrecorded(path)
-    ours, theirs = set(old.split(b"\n\n")), set(new.split(b"\n\n"))
+
+
+def _lost_from(tree: Tree, path: str, data: bytes) -> bytes:
+    """Only the lines that are gone are split. Paragraphs are compared first, being far fewer."""
+    old = tree.searchable(path, data) if len(data) <= tree.searched_bytes(path) else b""
+    ours, theirs = set(old.split(b"\n\n")), set(tree.unrecorded(path).split(b"\n\n"))
     lines = set(b"\n".join(ours - theirs).split(b"\n"))
     lines.difference_update(b"\n".join(theirs - ours).split(b"\n"))
-    return packed(set(words_in(b" ".join(lines))).difference(tree.vocabulary(path).split()))
+    words = set(words_in(b" ".join(lines)))
+    return packed(words.difference(tree.vocabulary(path).split()) if words else ())
