@@ -24,7 +24,10 @@ FORMAT_VERSION = 1
 # Each kind of group, and the lists that it may hold. docs/packs.md explains them.
 SCHEMA = {
     "external": ("names", "prefixes", "modules"),
-    "guards": ("rocm", "cuda", "rocm-only", "cuda-only", "rocm-words", "cuda-words"),
+    "guards": (
+        *("rocm", "cuda", "rocm-only", "cuda-only", "rocm-values", "cuda-values"),
+        *("rocm-words", "cuda-words", "rocm-affixes", "cuda-affixes", "porting"),
+    ),
     "generated": ("patterns", "marks", "renames", "inputs"),
     "agents": (
         *("files", "personal", "commands", "variables", "scope-keys", "test-folders"),

@@ -4,7 +4,8 @@ A value that the text gives a name is compared with that name's own value: a con
 member, the default of a parameter, field, option or environment variable, or a key of a data file.
 If the two agreed when the line was written, any wording counts. Otherwise the text must assert the
 value, and one place must settle it. Versions, line lengths, ports and submodules are compared with
-their configuration files, and GPU targets with the rule packs. A value that the code computes is
+their configuration files, and GPU targets with the rule packs or a
+list that the sentence cites. A value that the code computes is
 unknown, an example that sets a value states none, and a version in a story about some release is no
 claim about the pin. A count, or a list that claims to be complete, is compared with the folder or
 set that it describes. In a file of any language that the text names, history also proves that
@@ -25,6 +26,7 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.model import Evidence
+from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.results import Proof
 from skillcheck.resolve.values.counts import resolve_count
@@ -37,9 +39,9 @@ from skillcheck.resolve.values.settings import (
     resolve_port,
     resolve_submodule,
 )
-from skillcheck.resolve.values.targets import resolve_target
+from skillcheck.resolve.values.targets import resolve_target, unlisted_targets
 from skillcheck.resolve.values.versions import resolve_version
-from skillcheck.verdicts import refuted, verdict_of, verified
+from skillcheck.verdicts import refuted, seen_at, verdict_of, verified
 from skillcheck.verdicts.record import Verdict
 from skillcheck.verdicts.values import Fixing, value_verdict
 
@@ -53,6 +55,11 @@ def _named(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield value_verdict(result, keyword.text, "defaults to", keyword)
     if listing := resolve_listing(context, reference):
         yield value_verdict(listing, reference.name, "has", reference.parts[-1], fix="none")
+    for target, targets, place in unlisted_targets(context, reference):
+        evidence = seen_at(place, f"it has {listed(targets, 8)}")
+        yield refuted(
+            Proof.CLOSED_SET, f"{reference.name} lacks {target.text}.", evidence, at=target
+        )
     yield from _key(context, reference)
     yield from _collection(context, reference)
 

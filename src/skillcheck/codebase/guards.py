@@ -1,125 +1,158 @@
-"""On which platforms a place in the code can be reached, and which places make a name work."""
+"""Which branches keep a platform from reaching a place in one file."""
 
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from fnmatch import fnmatchcase
-from itertools import islice
-from typing import NamedTuple
+from functools import lru_cache
 
-from skillcheck.codebase.conditions import Condition, conditions_at
-from skillcheck.codebase.project import python_packages
+from skillcheck.codebase.conditions import Condition, conditions_at, is_cmake
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import Occurrence, SourceFile
-from skillcheck.codebase.tree import Tree, is_test
+from skillcheck.codebase.tree import Tree
 from skillcheck.packs import Packs
 
 OTHER = {"rocm": "cuda", "cuda": "rocm"}
 
 _LONGEST_TEST = 500
-_MOST_USES = 20
+_SWITCHES = ("USE_", "WITH_", "ENABLE_")
+_WORD = re.compile(r"[a-z]+")
 
 
-class Sources(NamedTuple):
-    """The places that make a name work: where it is read, defined or exported, as `verb` says."""
-
-    verb: str
-    places: list[Occurrence]
+@lru_cache(maxsize=4)
+def _signs(packs: Packs) -> list[bytes]:
+    """One of these stands in every file that has a guard."""
+    names = (packs[f"guards.{platform}{only}"] for platform in OTHER for only in ("", "-only"))
+    values = (value for platform in OTHER for value in packs[f"guards.{platform}-values"])
+    tests = (f"{test} {mark}{v}" for v in values for test, mark in ("='", '="', 'L"', 'S"'))
+    return [sign.strip("*").encode() for listed in (*names, tests) for sign in listed]
 
 
 @remembered
 def has_guards(tree: Tree, file: SourceFile) -> bool:
     """A quick test that spares parsing most files."""
-    lists = (tree.packs[f"guards.{platform}{only}"] for platform in OTHER for only in ("", "-only"))
-    return any(name.strip("*").encode() in file.data for names in lists for name in names)
-
-
-def barrier(tree: Tree, place: Occurrence, platform: str) -> Condition | None:
-    """The condition that keeps this platform from reaching the place, if there is one."""
-    for condition in conditions_at(tree, place) if has_guards(tree, place.file) else ():
-        if _evaluate(tree.packs, _parse(condition.test), platform) is (not condition.outcome):
-            return condition
-    return None
+    return any(sign in file.data for sign in _signs(tree.packs))
 
 
 @remembered
-def sources_of(tree: Tree, name: str) -> Sources:
-    """None are given where no guard is near, or where the uses are too many to tell."""
-    uses = list(islice((u for u in tree.uses(name) if not is_test(u.file.path)), _MOST_USES))
-    if len(uses) == _MOST_USES or not any(has_guards(tree, use.file) for use in uses):
-        return Sources("", [])
-    if any(use.reads_environment() for use in uses):
-        return Sources("read", [use for use in uses if _may_be_read(use)])
-    return Sources("defined", [use for use in uses if _is_definition(use, name)])
+def guarded_platforms(tree: Tree) -> frozenset[str]:
+    """The platforms that some source has a guard for, as far as its words show."""
 
+    def is_used(guard: str) -> bool:
+        paths = () if "*" in guard else tree.paths_with(guard)
+        return any(tree.is_code(path) or is_cmake(path) for path in paths)
 
-def _may_be_read(use: Occurrence) -> bool:
-    """A string that is assigned or passed alone may be read through that variable or call."""
-    is_assigned = use.is_quoted and use.before[:-1].endswith(b"= ")
-    return use.reads_environment() or use.is_looked_up or is_assigned
-
-
-def _is_definition(use: Occurrence, name: str) -> bool:
-    facts = (definition.fact for definition in use.file.definitions(name))
-    return any(
-        fact.kind in ("function", "class", "macro") and fact.line <= use.line <= fact.end_line
-        for fact in facts
+    lists = {platform: (f"guards.{platform}", f"guards.{platform}-only") for platform in OTHER}
+    return frozenset(
+        platform
+        for platform, keys in lists.items()
+        if any(is_used(guard) for key in keys for guard in tree.packs[key])
     )
 
 
-def exports_of(tree: Tree, package: str, name: str) -> Sources:
-    """None are given where the package may get the name without spelling it out."""
-    file = tree.file(f"{python_packages(tree)[package]}/__init__.py")
-    is_open = any(sign in file.data for sign in (b"import *", b"__getattr__", b"globals()"))
-    return Sources("exported", [] if is_open else list(file.uses(name)))
+def is_named_for(packs: Packs, name: str, platform: str) -> bool:
+    """As `USE_CUDA`, `tests/rocm/` and `press_hip.py` are."""
+    return not packs[f"guards.{platform}-affixes"].keys().isdisjoint(_WORD.findall(name.lower()))
 
 
-def exports_of_feature(tree: Tree, feature: str) -> Sources:
-    """Where a package imports from a module that is named after a feature, and maybe a platform."""
-    words = (word for platform in OTHER for word in tree.packs[f"guards.{platform}-words"])
-    modules = [module.lower() for module in (feature, *(f"{feature}_{word}" for word in words))]
-    files = (tree.file(f"{folder}/__init__.py") for folder in python_packages(tree).values())
-    uses = (use for file in files for module in modules for use in file.uses(module))
-    imports = [u for u in uses if u.before.endswith(b"from .") and u.after.startswith(b" import")]
-    return Sources("exported", imports)
+def start_of_line(file: SourceFile, line: int) -> Occurrence:
+    """After its indentation."""
+    rest = file.data.split(b"\n", line - 1)[-1]
+    offset = len(file.data) - len(rest.lstrip(b" \t"))
+    return Occurrence(file, offset, offset)
 
 
-def _parse(test: str) -> ast.expr | None:
+@remembered
+def barrier(tree: Tree, place: Occurrence, platform: str) -> Condition | None:
+    """The condition that keeps this platform from reaching the place, if there is one."""
+    if not has_guards(tree, place.file):
+        return None
+    guards = Guards(tree.packs, place.file, platform)
+    barring = filter(guards.bars, conditions_at(tree, place))
+    return max(barring, key=lambda condition: condition.outcome, default=None)
+
+
+def expression(text: str) -> ast.expr | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(test, mode="eval").body if len(test) < _LONGEST_TEST else None
+            return ast.parse(text, mode="eval").body if len(text) < _LONGEST_TEST else None
     except (SyntaxError, ValueError, MemoryError):
         return None
 
 
-def _evaluate(packs: Packs, node: ast.expr | None, platform: str) -> bool | None:
-    """None where the platform does not decide."""
-    if isinstance(node, ast.BoolOp):
-        values = [_evaluate(packs, value, platform) for value in node.values]
-        decisive = isinstance(node.op, ast.Or)
-        return decisive if decisive in values else None if None in values else not decisive
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        value = _evaluate(packs, node.operand, platform)
-        return None if value is None else not value
-    if isinstance(node, ast.Compare) and ast.unparse(node.comparators[0]) == "None":
-        value = _evaluate(packs, node.left, platform)
-        return None if value is None else value != isinstance(node.ops[0], ast.Is | ast.Eq)
-    if isinstance(node, ast.Call) and not node.args:
-        node = node.func
-    is_name = isinstance(node, ast.Name | ast.Attribute)
-    return _value_of(packs, ast.unparse(node), platform) if node and is_name else None
+class Guards:
+    """What the tests in one file come to on one platform."""
 
+    def __init__(self, packs: Packs, file: SourceFile, platform: str) -> None:
+        self._packs, self._file, self._platform = packs, file, platform
+        self._followed: set[str] = set()
 
-def _value_of(packs: Packs, name: str, platform: str) -> bool | None:
-    # `config.IS_CUDA` is the guard, but `x.is_cuda` asks where a tensor lives, also on ROCm.
-    last = name.rpartition(".")[2]
-    spellings = (name, last) if last.isupper() else (name,)
+    def bars(self, condition: Condition) -> bool:
+        test = expression(condition.test)
+        if self.evaluate(test) is (not condition.outcome):
+            return True
+        # Many ROCm builds leave USE_CUDA on, but none whose own branch comes after that one.
+        is_theirs = isinstance(test, ast.Name) and is_named_for(
+            self._packs, test.id, OTHER[self._platform]
+        )
+        return is_theirs and any(self.evaluate(expression(t)) for t in condition.alternatives)
 
-    def is_listed(key: str) -> bool:
-        return any(fnmatchcase(s, guard) for s in spellings for guard in packs[f"guards.{key}"])
+    def evaluate(self, node: ast.expr | None) -> bool | None:
+        """None where the platform does not decide."""
+        if isinstance(node, ast.BoolOp):
+            values = [self.evaluate(value) for value in node.values]
+            decisive = isinstance(node.op, ast.Or)
+            return decisive if decisive in values else None if None in values else not decisive
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            value = self.evaluate(node.operand)
+            return None if value is None else not value
+        if isinstance(node, ast.Compare):
+            value = self._equals(node.left, node.comparators[0])
+            is_equality = isinstance(node.ops[0], ast.Is | ast.Eq)
+            is_decided = is_equality or isinstance(node.ops[0], ast.IsNot | ast.NotEq)
+            return value == is_equality if is_decided and value is not None else None
+        if isinstance(node, ast.Call) and not node.args:
+            node = node.func
+        is_name = isinstance(node, ast.Name | ast.Attribute)
+        return self._value_of(ast.unparse(node)) if node and is_name else None
 
-    if is_listed(platform):
-        return True
-    return False if is_listed(OTHER[platform]) or is_listed(f"{OTHER[platform]}-only") else None
+    def _equals(self, left: ast.expr, right: ast.expr) -> bool | None:
+        if not isinstance(right, ast.Constant):
+            return None
+        if right.value is None:
+            value = self.evaluate(left)
+            return None if value is None else not value
+        # A parameter such as `backend` may choose among several on one platform.
+        if isinstance(left, ast.Name) and left.id.isupper():
+            for platform in OTHER:
+                if right.value in self._packs[f"guards.{platform}-values"]:
+                    return platform == self._platform
+        return None
+
+    def _value_of(self, name: str) -> bool | None:
+        # `config.IS_CUDA` is the guard, but `x.is_cuda` asks where a tensor lives, also on ROCm.
+        last = name.rpartition(".")[2]
+        spellings = (name, last) if last.isupper() else (name,)
+        other = OTHER[self._platform]
+        for key, value in ((self._platform, True), (other, False), (f"{other}-only", False)):
+            for guard in self._packs[f"guards.{key}"]:
+                # A project puts its own name in front, as in ORCHARD_USE_ROCM.
+                patterns = (guard, f"*_{guard}") if guard.startswith(_SWITCHES) else (guard,)
+                if any(fnmatchcase(s, pattern) for s in spellings for pattern in patterns):
+                    return value
+        return self._value_of_variable(name)
+
+    def _value_of_variable(self, name: str) -> bool | None:
+        """As after `on_amd = torch.version.hip is not None` at the top of the module."""
+        if name in self._followed or not self._file.path.endswith(".py"):
+            return None
+        facts = self._file.outline.named(name)
+        if len(facts) != 1 or facts[0].kind != "variable":
+            return None
+        self._followed.add(name)
+        value = self.evaluate(expression(facts[0].value or ""))
+        self._followed.remove(name)
+        return value

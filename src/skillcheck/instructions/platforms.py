@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from skillcheck.instructions.cues import Cue
 from skillcheck.instructions.document import MENTION, Block
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Reference, Role
@@ -15,6 +16,7 @@ TITLES = {"rocm": "ROCm", "cuda": "CUDA"}
 
 _OPENING_SENTENCES = 8
 _STATEMENT_WORDS = 9
+_RESERVATIONS = ("only", "no-effect", "unwanted", "denies-before")
 
 
 class Limit(NamedTuple):
@@ -28,21 +30,30 @@ class Platforms:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._cues = reading, reading.cues
         self._words = {name: _any_of(reading, name) for name in TITLES}
-        self._around: dict[Block, set[str]] = {}
+        self._around: dict[tuple[Block, bool], set[str]] = {}
 
     def named_in(self, text: str) -> set[str]:
         return {platform for platform, word in self._words.items() if word.search(text)}
 
+    def named_beside(self, reference: Reference) -> set[str]:
+        """The platforms that its own sentence names, or its line in a diagram."""
+        sentence = sentence_of(reference)
+        if reference.role is Role.ENTRY:
+            return self.named_in(_line_of(reference).partition(reference.subject.text)[2])
+        return self.named_in(sentence.words) if sentence else set()
+
     def meant_for(self, reference: Reference) -> set[str]:
         """The platforms named by the nearest text that names any."""
-        sentence, block = sentence_of(reference), reference.block
-        if sentence and (named := self.named_in(sentence.words)):
+        if named := self.named_beside(reference):
             return named
-        if block not in self._around:
-            blocks = [block, block.lead, *(above.heading for above in block.section.lineage())]
+        # Each line of a diagram speaks for itself.
+        key = block, is_entry = reference.block, reference.role is Role.ENTRY
+        if key not in self._around:
+            headings = (above.heading for above in block.section.lineage())
+            blocks = [None if is_entry else block, block.lead, *headings]
             nearest = (self.named_in(other.text) for other in blocks if other)
-            self._around[block] = next(filter(None, nearest), self._of_opening)
-        return self._around[block]
+            self._around[key] = next(filter(None, nearest), self._of_opening)
+        return self._around[key]
 
     @cached_property
     def _of_opening(self) -> set[str]:
@@ -68,23 +79,44 @@ class Platforms:
             return None
         return Limit(min(named), is_only)
 
+    def is_advised(self, reference: Reference) -> bool:
+        mention = reference.mention
+        return mention is not None and self._cues["instructs"].is_in(mention.before)
+
     def is_recommended(self, reference: Reference) -> bool:
         """Not if the document has a reservation about the name, wherever that stands."""
-        is_advised = reference.mention and self._cues["instructs"].is_in(reference.mention.before)
         is_called = reference.role is Role.CALL and len(reference.parts) > 1
-        is_used = is_advised or is_called or reference.role is Role.VARIABLE
-        return bool(is_used) and reference.name not in self._reserved
+        is_run = is_called or reference.role in (Role.VARIABLE, Role.IMPORT)
+        is_used = is_run or self.is_advised(reference)
+        return is_used and reference.name not in self._reserved
+
+    def is_plainly_meant(self, reference: Reference) -> bool:
+        """Not if its words set it apart, or name it as the model for this platform's version."""
+        sentence, block = sentence_of(reference), reference.block
+        words = sentence.words if sentence and not block.table else _line_of(reference).lower()
+        cues = (self._cues[key] for key in ("negations", *_RESERVATIONS))
+        is_set_apart = any(cue.is_in(_spaced(words)) for cue in (*cues, self._porting))
+        return not is_set_apart and reference.name not in self._reserved
+
+    @cached_property
+    def _porting(self) -> Cue:
+        return Cue(self._reading.packs["guards.porting"], ())
 
     @cached_property
     def _reserved(self) -> set[str]:
-        cues = [self._cues[key] for key in ("only", "no-effect", "unwanted", "denies-before")]
+        cues = [self._cues[key] for key in _RESERVATIONS]
         wary = {
             sentence
             for sentence in self._reading.document.sentences
             if sentence.mentions and any(cue.is_in(_spaced(sentence.words)) for cue in cues)
         }
-        names = self._reading.of_form(Form.NAME)
+        names = (*self._reading.of_form(Form.NAME), *self._reading.of_form(Form.PATH))
         return {name.name for name in names if name.mention and name.mention.sentence in wary}
+
+
+def _line_of(reference: Reference) -> str:
+    document = reference.document
+    return document.lines[document.position(reference.start)[0] - 1]
 
 
 def _spaced(words: str) -> str:

@@ -30,7 +30,7 @@ _IMPORTS = (
 _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
 
 
-class _Call(NamedTuple):
+class Call(NamedTuple):
     command: str
     arguments: list[str]
     line: int
@@ -55,7 +55,7 @@ def _members(text: str) -> Listing:
     definitions: list[int] = []  # Where in `members` the unfinished ones are.
     why_open, project = "", "${PROJECT_NAME}"
     conditions: list[list[str]] = []  # That of each branch which is still open.
-    for call in _calls(text):
+    for call in calls_in(text):
         if call.command in ("elseif", "else", "endif"):
             del conditions[-1:]
         if call.command in ("if", "elseif", "else"):
@@ -86,7 +86,7 @@ def _is_computed(name: str) -> bool:
     return any(mark in name for mark in "$@;")
 
 
-def _facts(call: _Call) -> Iterator[Fact]:
+def _facts(call: Call) -> Iterator[Fact]:
     command, (name, *rest) = call.command, call.arguments
     if command in _TARGETS or command.endswith(_TARGET_ENDINGS):
         marks = [word.lower() for word in rest[:2] if word in ("ALIAS", "IMPORTED", "INTERFACE")]
@@ -120,7 +120,7 @@ def _value(words: list[str]) -> str | None:
     return f"[{', '.join(values)}]" if len(values) > 1 else next(iter(values), None)
 
 
-def _calls(text: str) -> Iterator[_Call]:
+def calls_in(text: str) -> Iterator[Call]:
     command, depth, first, line, offset = "", 0, 0, 1, 0
     arguments: list[str] = []
     for token in _TOKEN.finditer(text):
@@ -133,7 +133,7 @@ def _calls(text: str) -> Iterator[_Call]:
         elif word == ")" and depth:
             depth -= 1
             if not depth:
-                yield _Call(command, arguments, first, line)
+                yield Call(command, arguments, first, line)
                 command, arguments = "", []
         elif depth:
             arguments.append(

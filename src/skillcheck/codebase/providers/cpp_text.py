@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.providers.trees import shortened
@@ -41,6 +43,27 @@ _DECLARATION_STARTS = _SPECIFIERS | {
 }
 
 
+class Directive(NamedTuple):
+    """A preprocessor line, with those that continue it."""
+
+    keyword: bytes
+    rest: str
+    start: int
+    end: int
+    line: int
+
+
+def directives_in(code: bytes) -> Iterator[Directive]:
+    """`code` has its comments blanked."""
+    line, counted = 1, 0
+    # With a line break in front, a match starts at the offset of its line in `code`.
+    for found in _DIRECTIVE.finditer(b"\n" + code):
+        if (keyword := found["keyword"]) is not None:
+            line, counted = line + code.count(b"\n", counted, found.start()), found.start()
+            rest = found["rest"].decode(errors="replace")
+            yield Directive(keyword, rest, found.start(), found.end() - 1, line)
+
+
 class Preprocessed:
     """`code` has no comments, and `plain` has only what the grammar knows."""
 
@@ -69,16 +92,9 @@ class Preprocessed:
         self._plain[start:end] = self._plain[start:end].translate(_SPACES)
 
     def _read_directives(self) -> None:
-        line, counted = 1, 0
         alternative: int | None = None
-        # With a line break in front, a match starts at the offset of its line in `code`.
-        for found in _DIRECTIVE.finditer(b"\n" + self.code):
-            keyword, start, end = found["keyword"], found.start(), found.end() - 1
-            if keyword is None:
-                continue
-            line, counted = line + self.code.count(b"\n", counted, start), start
+        for keyword, rest, start, end, line in directives_in(self.code):
             self._blank(start, end)
-            rest = found["rest"].decode(errors="replace")
             if keyword == b"define" and (macro := _macro(rest, line)):
                 self.directives.append(macro)
             elif keyword == b"include":

@@ -47,6 +47,7 @@ def outline(source: bytes) -> Fact:
     for keyword in runtime.mentions(parsed, "global", parsed.root):
         members += [_fact(parsed.text(n), "variable", n) for n in parts_of(keyword.parent)]
     lazy, why_open = runtime.made_by_module(parsed, members)
+    members += runtime.module_aliases(parsed)
     return file_fact(source, members + lazy, HAS_ERRORS if parsed.root.has_error else why_open)
 
 

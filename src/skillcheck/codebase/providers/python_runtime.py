@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from skillcheck.codebase.facts import Fact
+from skillcheck.codebase.facts import Fact, Kind
 from skillcheck.codebase.providers.trees import parts_of, unwrapped
 from skillcheck.plumbing.syntax import Parsed, first_line, last_line
 
@@ -27,6 +28,12 @@ _MODULE_MAKERS = {
     "__path__": (b"",),
     "global_enum": (b"",),
 }
+_ALIAS = re.compile(
+    rb"""sys\.modules\[(?:["']\w+|f["']\{__name__\}|__name__ \+ ["'])"""
+    rb"""(?:\.\w+)*\.(?P<name>\w+)["']\] = """
+    rb"""(?:sys\.modules\[["'](?P<module>[\w.]+)["']\]|(?P<variable>[\w.]+))[ \t]*(?:#|\r?$)""",
+    re.MULTILINE,
+)
 _CLASS_MAKERS = ("setattr", "__setattr__", "__dict__", "vars", "locals", "exec")
 
 
@@ -95,10 +102,23 @@ def made_by_module(parsed: Parsed, members: Sequence[Fact]) -> tuple[list[Fact],
     ], ""
 
 
+def module_aliases(parsed: Parsed) -> Iterator[Fact]:
+    """The submodules that `sys.modules["package.name"] = module` adds or replaces."""
+    for node in mentions(parsed, "sys", parsed.root) if b"sys.modules[" in parsed.source else ():
+        if found := _ALIAS.match(parsed.source, node.start_byte):
+            name, line = found["name"].decode(), first_line(node)
+            kind: Kind = "import" if found["module"] else "variable"
+            value = (found["module"] or found["variable"]).decode()
+            yield Fact(name, kind, line, line, value, traits=("module-alias",))
+
+
 def _namespace_uses(parsed: Parsed, members: Sequence[Fact]) -> Iterator[int]:
+    aliases = {alias.line for alias in module_aliases(parsed)}
     for word, endings in _MODULE_MAKERS.items():
         for node in mentions(parsed, word, parsed.root):
-            if parsed.source.startswith(endings, node.end_byte):
+            is_anothers = word == "__path__" and parsed.source.endswith(b".", 0, node.start_byte)
+            is_exempt = is_anothers or first_line(node) in aliases
+            if parsed.source.startswith(endings, node.end_byte) and not is_exempt:
                 yield first_line(node)
     functions = [member for member in members if member.kind in ("function", "class")]
     for word in ("locals", "vars"):

@@ -1,12 +1,24 @@
-"""A GPU target against the architecture and the products that the packs give it."""
+"""A GPU target against what the packs say of it, and against the project's own list."""
 
 from __future__ import annotations
 
+import ast
+import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from skillcheck.instructions.references import Reference
+from skillcheck.codebase.guards import expression
+from skillcheck.codebase.values import is_constant_name
+from skillcheck.instructions.references import Reference, Token
+from skillcheck.instructions.shapes import tokens
 from skillcheck.packs import Packs
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.results import Place, place_of
 
+_TARGET = re.compile(r"\bgfx[\da-f]{3,4}\b")
+_JOINT = r"(?:[`,/ ]|and|or|\([^()]*\)){1,12}"
+_ENUMERATION = re.compile(f"{_TARGET.pattern}(?:{_JOINT}{_TARGET.pattern})+")
 _BRANDS = ("AMD", "Radeon", "Instinct", "PRO", "Pro", "AI")
 
 
@@ -39,6 +51,34 @@ def resolve_target(packs: Packs, reference: Reference) -> Pairing | None:
             if name == target or is_misplaced:
                 pairings.append(Pairing(item, name, "" if name == target else target, owner))
     return max(pairings, key=lambda pairing: bool(pairing.stated), default=None)
+
+
+class Unlisted(NamedTuple):
+    """The project's own list of targets, at `place`, has the `listed` and lacks the `target`."""
+
+    target: Token
+    listed: list[str]
+    place: Place
+
+
+def unlisted_targets(context: Context, reference: Reference) -> Iterator[Unlisted]:
+    """Where a sentence cites such a list, and enumerates its members along with others."""
+    sentence = reference.mention and reference.mention.sentence
+    if not sentence or "gfx" not in sentence.text or not is_constant_name(reference.name):
+        return
+    if context.reading(reference.document).cues["negations"].is_in(sentence.words):
+        return
+    found = list(islice(context.main.definitions(reference.name), 2))
+    value = expression(found[0].fact.value or "") if len(found) == 1 else None
+    items = value.elts if isinstance(value, ast.List | ast.Tuple | ast.Set) else []
+    listed = [str(item.value) for item in items if isinstance(item, ast.Constant)]
+    if len(listed) < len(items) or not all(map(_TARGET.fullmatch, listed)):
+        return
+    for run in _ENUMERATION.finditer(sentence.text) if listed else ():
+        targets = tokens(_TARGET, run[0], sentence.start + run.start())
+        strays = [target for target in targets if target.text not in listed]
+        place = place_of(context.main, found[0].file.path, found[0].fact)
+        yield from (Unlisted(t, listed, place) for t in strays if len(strays) < len(targets))
 
 
 def _targets_of(packs: Packs, product: str) -> set[tuple[str, str]]:

@@ -1,0 +1,85 @@
+"""A file or a folder, against the platforms that build or import it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+
+from skillcheck.codebase.guards import OTHER, is_named_for
+from skillcheck.codebase.reach import Bar, bar_on
+from skillcheck.codebase.tree import Tree
+from skillcheck.instructions.references import Reference, Role, Token
+from skillcheck.instructions.stance import Stance
+from skillcheck.model import Anchor
+from skillcheck.plumbing import globs
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.platforms import Meant, Reach, meant_platform, platforms_of
+
+_NOT_MEANT = (Stance.FOREIGN, Stance.PAST, Stance.DENIED)
+
+
+def resolve_path_on_platform(
+    context: Context, reference: Reference, locate: Callable[[], Anchor | None]
+) -> Reach | None:
+    """`locate` gives what the path was found as. None unless the platform is kept from that."""
+    meant = meant_platform(context, reference)
+    if meant is None or reference.role in (Role.SCOPE, Role.OUTPUT):
+        return None
+    tree, at, anchor = context.main, reference.subject, locate()
+    if anchor and not globs.is_glob(at.text):
+        path = anchor.file
+    else:  # A pattern or a file that is yet to be made is as its folder is.
+        at = Token(f"{globs.split(at.text)[0]}/", at.start)
+        path = at.text.rstrip("/")
+        if reference.base or not path or not tree.paths.is_folder(path):
+            return None
+    if (anchor and anchor.root) or not _may_be_barred(tree, path):
+        return None
+    bar = bar_on(tree, path, meant.platform)
+    if bar is None or not _is_meant(context, reference, meant, path, bar):
+        return None
+    written = at.text.removeprefix("./").rstrip("/")
+    namesakes = [] if reference.base or written == path else tree.paths.ending_in(written)
+    if not all(bar_on(tree, other, meant.platform) for other in namesakes):
+        return None
+    verb = "imported" if path.endswith(".py") or _is_package(tree, path) else "built"
+    spelt = _spelt_like(at.text, path, bar.twin) if bar.twin else None
+    is_movable = reference.role is not Role.ENTRY or "/" not in (spelt or "").rstrip("/")
+    reach = Reach(tree, at, meant.platform, verb, [(None, bar)], twin=bar.twin)
+    return reach._replace(replacement=spelt if is_movable else None)
+
+
+def _is_package(tree: Tree, path: str) -> bool:
+    return tree.paths.is_file(f"{path}/__init__.py")
+
+
+def _may_be_barred(tree: Tree, path: str) -> bool:
+    return not path.startswith(".") and tree.may_be_evidence(path)
+
+
+def _is_meant(context: Context, reference: Reference, meant: Meant, path: str, bar: Bar) -> bool:
+    """A map of the whole tree rightly shows both platforms' files, so it takes more than a name."""
+    platforms = platforms_of(context, reference.document)
+    if not platforms.is_plainly_meant(reference) or context.stance(reference) in _NOT_MEANT:
+        return False
+    if bar.twin and _names(reference.block.text, bar.twin, path):
+        return False
+    if meant.is_explicit or platforms.is_advised(reference):
+        return True
+    if bar.twin is None or is_named_for(context.packs, path, OTHER[meant.platform]):
+        return False
+    return not _names(reference.document.text, bar.twin, path)
+
+
+def _names(text: str, twin: str, path: str) -> bool:
+    """Whether a text has the part of the twin's path that tells it from the original."""
+    parts = twin.split("/")
+    own = [at for at, part in enumerate(parts) if part not in path.split("/")]
+    ending = "/".join(parts[own[-1] if own else 0 :])
+    return ending.removesuffix(".py") in text or twin in text
+
+
+def _spelt_like(written: str, path: str, twin: str) -> str:
+    """The twin from the folder that the original was written from, if it lies there too."""
+    start = path.removesuffix(posixpath.normpath(written))
+    return twin.removeprefix(start) + "/" * written.endswith("/")
