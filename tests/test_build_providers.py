@@ -359,5 +359,6 @@ def test_each_gpu_has_one_target_and_each_target_one_architecture():
     targets = dict(entry.split(":")[::-1] for entry in packs["targets.products"])
     assert len(architectures) == len(packs["targets.architectures"])
     assert len(targets) == len(packs["targets.products"])
-    assert set(targets.values()) == set(architectures)
+    without_family = {target for target in targets.values() if target not in architectures}
+    assert without_family == {"gfx803", "gfx900", "gfx906", "gfx1250"}  # GCN, and no source yet
     assert architectures[targets["MI300X"]] == "CDNA3"
