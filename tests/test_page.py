@@ -1,121 +1,19 @@
-"""`skillcheck claims --format html`, as HTML and in a real browser."""
+"""`skillcheck claims --format html` in a real browser."""
 
-import random
-from html.parser import HTMLParser
-from pathlib import Path
+import re
 
 import pytest
 from browser import CHROMIUM, chromium
+from pages import claim, page_of
 from playwright.sync_api import expect
 from support import run
 
-from skillcheck.model import (
-    CheckedClaim,
-    CodeLine,
-    Evidence,
-    Excerpt,
-    Finding,
-    Fix,
-    Passage,
-    Reread,
-    Result,
-    Source,
-)
-from skillcheck.report import render_claims
+from skillcheck.model import CodeLine, Evidence, Excerpt, Finding, Fix, Objection, Passage, Reread
 
 MARKUP = (
     '</script><script>document.title="x"</script><img src="a.png" onerror="alert(1)">'
     "<!--<style>*{display:none}</style> $script [a](javascript:alert(1)) ![b](b.png) &lt;"
 )
-
-
-def claim(text, subject, verdict="verified", **fields):
-    """A claim at the last place where the subject stands."""
-    start = text.rindex(subject)
-    before, through = text[:start].split("\n"), text[: start + len(subject)].split("\n")
-    return CheckedClaim(
-        **{"rule": "missing-symbol", "file": "CLAUDE.md", **fields},
-        line=len(before),
-        column=len(before[-1]) + 1,
-        end_line=len(through),
-        end_column=len(through[-1]) + 1,
-        subject=subject,
-        verdict=verdict,
-    )
-
-
-def page_of(text, *claims, path="CLAUDE.md", **fields):
-    sources = {path: Source(Path("orchard"), path, b"", text)}
-    return render_claims("html", Result(claims=claims, _sources=sources, **fields))
-
-
-class Marks(HTMLParser):
-    """The marked text of each claim, by its index."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.texts, self.current = {}, []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        self.current = dict(attrs).get("data-claims", "").split()
-
-    def handle_endtag(self, tag):
-        self.current = []
-
-    def handle_data(self, data):
-        for index in map(int, self.current):
-            self.texts[index] = self.texts.get(index, "") + data
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "vat and `vat`",
-        "---\nname: vat\n---\n",
-        "## vat **vat** ##",
-        "> vat\n> - vat\n>   *vat*",
-        "1. vat\n\n   ```vat\n   vat\n   \tvat\n   ```",
-        "| vat | b |\n|---|---|\n| `vat \\| c` | vat |",
-        "`vat\n  vat`",
-        "😀 \\* &amp; \x00\u202e [vat](vat)",
-        "<details>\n<summary>vat</summary>",
-    ],
-)
-def test_a_mark_covers_its_own_words_and_no_namesake(text):
-    html = page_of(text, claim(text, "vat"))
-    assert Marks(html).texts == {0: "vat"}
-    after = html.partition("data-claims=")[2].partition("</article>")[0]
-    assert after.count("vat") == 1
-
-
-def test_a_quote_loses_its_marks_but_an_example_keeps_them():
-    html = page_of("> Rinse first.\n\n```\n> press\n>>> 1\n```\n")
-    assert 'class="quoted">Rinse first.</p>' in html
-    assert ">&gt; press&#10;&gt;&gt;&gt; 1</pre>" in html
-
-
-def test_overlapping_claims_share_a_mark_and_a_false_one_stays_whole():
-    text = "`orchard.press` then `rinse(crates, twice)` or `fill(vat, deep)`"
-    verified = [claim(text, subject) for subject in ("orchard.press", "press")]
-    call = [claim(text, "rinse(crates, twice)"), claim(text, "twice")]
-    false = [claim(text, "fill(vat, deep)", "refuted"), claim(text, "deep")]
-    assert list(Marks(page_of(text, *verified, *call, *false)).texts.values()) == [
-        *["orchard.press"] * 2,
-        "rinse(crates, )",
-        "twice",
-        *["fill(vat, deep)"] * 2,
-    ]
-
-
-def test_no_claim_is_lost_whatever_the_markup():
-    pieces = ["`", "```", "\n", "\n\n", "> ", "- ", "# ", "|", "|-|", "**", "\\", "\t", "---", "ab"]
-    generator = random.Random(1)
-    for _ in range(150):
-        text = "".join(generator.choices(pieces, k=30))
-        starts = generator.sample(range(len(text) - 3), 4)
-        claims = [claim(text, text[start : start + 3]) for start in starts]
-        assert sorted(Marks(page_of(text, *claims)).texts) == [0, 1, 2, 3], repr(text)
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +29,7 @@ def visit(browser, tmp_path):
     """Opens a page, which must raise no error, break no policy and ask for no other file."""
     file, complaints, pages = tmp_path / "claims.html", [], []
 
-    def opened(html=None, **options):
+    def opened(html=None, address="", **options):
         file.write_text(html or run("claims", "--format", "html").stdout, encoding="utf-8")
         page = browser.new_page(**options)
         pages.append(page)
@@ -140,7 +38,7 @@ def visit(browser, tmp_path):
         page.on(
             "request", lambda sent: sent.url.startswith(file.as_uri()) or complaints.append(sent)
         )
-        page.goto(file.as_uri())
+        page.goto(file.as_uri() + address)
         return page
 
     yield opened
@@ -152,6 +50,14 @@ def visit(browser, tmp_path):
 @pytest.fixture
 def two_files(drifted):
     drifted.commit({"AGENTS.md": "See `orchard/press.py`.\n\nIt uses `orchard/tank.py`.\n"})
+
+
+def address(page):
+    return page.evaluate("location.hash")
+
+
+def subject(page):
+    return page.locator(".subject").first
 
 
 def style(locator, name, pseudo=None):
@@ -171,72 +77,235 @@ def test_choosing_a_claim_shows_the_code_the_commit_and_the_fix(drifted, visit):
 
 def test_the_overview_is_worst_first_and_follows_the_filters(two_files, visit):
     page = visit()
-    rows, marks = page.locator("#files a:visible"), page.locator("article .mark:visible")
+    rows, marks = page.locator(".file:visible"), page.locator("article .mark:visible")
     expect(rows.locator("b")).to_have_text(["CLAUDE.md", "AGENTS.md"])
     expect(page.locator("h1")).to_contain_text("3 of")
     page.get_by_label("Rule").select_option("missing-path")
-    expect(rows.locator(".counts")).to_contain_text(["1 false", "2 verified"])
+    expect(rows.locator(".counts")).to_contain_text(["1 false", "2 name only"])
     rows.last.click()
     expect(marks).to_have_text(["orchard/press.py", "orchard/tank.py"])
-    page.get_by_role("checkbox", name="Verified").uncheck()
+    page.get_by_role("checkbox", name="Name only").uncheck()
     expect(rows.locator("b")).to_have_text(["CLAUDE.md"])
     expect(marks).to_have_text(["orchard/vat.py"])
     page.get_by_role("checkbox", name="False").uncheck()
-    expect(page.get_by_text("No claim matches")).to_be_visible()
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+
+
+def test_a_false_claim_shows_old_code_whole_signatures_and_what_to_do(repo, visit):
+    parameters = "".join(f"    crate_{n}: int,  # {'deep ' * 50}\n" for n in range(20))
+    kept = f"def fill_vat(\n{parameters}    last_crate: int,\n):\n    pass\n"
+    text = "Call `drain_vat()`.\n\n```python\nfrom vat import fill_vat\nfill_vat(depth=1)\n```\n"
+    repo.commit({"vat.py": kept + "\n\ndef drain_vat(tap):\n    return tap\n", "CLAUDE.md": text})
+    repo.commit({"vat.py": kept})
+    run("claims", "--format", "html")  # the second run takes its verdicts from the cache
+    page = visit()
+    page.keyboard.press("f")
+    shown = page.locator(".claim").first
+    expect(shown.locator(".cited")).to_have_text("def drain_vat(tap):")
+    expect(shown).to_contain_text(f"had it at {repo.commits[0][:8]}")
+    expect(shown).to_contain_text("skillcheck: ignore missing-symbol")
+    page.keyboard.press("f")
+    expect(shown.locator(".excerpt")).to_contain_text("last_crate")
+    assert shown.locator(".excerpt").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_a_file_that_lacks_a_name_shows_the_most_similar_one(repo, visit):
+    code = "DEPTH = 4\n" * 30 + "def fill_vats():\n    pass\n"
+    repo.commit({"vat.py": code, "CLAUDE.md": "```python\nfrom vat import fill_vat\n```\n"})
+    page = visit()
+    page.keyboard.press("f")
+    expect(page.locator(".cited").first).to_have_text("def fill_vats():")
+
+
+def test_back_and_forward_return_to_each_choice(two_files, visit):
+    page = visit()
+    for name in ("orchard/vat.py: false", "plan_press: false"):
+        page.get_by_role("button", name=name).click()
+    page.get_by_role("link", name="AGENTS.md").click()
+    for step, expected in [
+        (page.go_back, "plan_press"),
+        (page.go_back, "orchard/vat.py"),
+        (page.go_forward, "plan_press"),
+    ]:
+        step()
+        expect(subject(page)).to_have_text(expected)
+        expect(page.locator(".chosen")).to_be_visible()
+
+
+def test_a_link_outlasts_edits_or_says_that_it_did_not(visit):
+    def page_with(text, path="CLAUDE.md"):
+        ends = [found.end() for found in re.finditer("vat|tap", text)]
+        claims = (claim(text[:end], text[end - 3 : end], file=path) for end in ends)
+        return page_of(text, *claims, path=path)
+
+    text = "# One\n\nFill the vat.\n\nRinse the vat.\n\n# Two\n\nRinse the vat.\n"
+    page = visit(page_with(text))
+    page.locator("article .mark").last.click()
+    link = address(page)
+    longer = "A tap, a vat.\n\nRinse the vat.\n\n" + text
+    for html, line, notice in [
+        (page_with(longer), 13, "^$"),
+        (page_with(longer, "AGENTS.md"), 13, "^$"),
+        (page_with(text.replace("Rinse", "Wash")), 9, "has changed"),
+    ]:
+        page = visit(html, link)
+        expect(page.locator(".facts").first).to_contain_text(f"line {line}")
+        expect(page.locator("#notice")).to_have_text(re.compile(notice))
+    page = visit(page_with("A tap."), link)
+    expect(page.locator("#notice")).to_contain_text("vat, a claim that is no longer here")
+    expect(page.locator(".chosen")).to_have_count(0)
+
+
+def test_the_page_names_its_commit(drifted, visit):
+    for _ in range(2):  # its own earlier page is no change
+        run("claims", "--format", "html", "--output", "claims.html")
+    state = visit(drifted.read("claims.html")).locator(".eyebrow")
+    expect(state).to_have_text(re.compile(f"at {drifted.commits[1][:8]}$"))
+    drifted.write({"orchard/tank.py": ""})
+    expect(visit().locator(".eyebrow")).to_contain_text("with uncommitted changes")
+
+
+def test_the_search_finds_names_and_prose_in_every_document(two_files, visit):
+    page = visit()
+    page.keyboard.press("/")
+    page.keyboard.type("TANK.py")
+    expect(page.locator(".file b")).to_have_text(["AGENTS.md"])
+    page.keyboard.press("Enter")
+    expect(subject(page)).to_have_text("orchard/tank.py")
+    page.get_by_role("searchbox").fill("plan_press. It is")
+    expect(page.locator("#overview-title")).to_have_text("In 1 passage of 1 file")
+    page.locator(".hits a").click()
+    expect(page.locator("p.chosen")).to_contain_text("It is checked")
+    lit = page.evaluate("[...CSS.highlights.get('hit')].map(String)")
+    assert lit == ["plan_press. It is"]
+    page.get_by_role("searchbox").fill("tank(*")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+
+
+def test_filters_outlast_a_reload_and_the_counts_agree(visit):
+    text = "`orchard.press` and `vat` and `tap`"
+    claims = [claim(text, name) for name in ("orchard.press", "press")]
+    claims += [claim(text, "vat", "refuted"), claim(text, "tap", "unknown", rule="missing-path")]
+    page = visit(page_of(text, *claims))
+    expect(page.locator("#position")).to_have_text("– of 4")
+    page.get_by_role("checkbox", name="False").uncheck()
+    page.get_by_label("Rule").select_option("missing-symbol")
+    page.get_by_role("searchbox").fill("press")
+    page.get_by_role("button", name="Previous").click()
+    page.reload()
+    expect(page.get_by_role("checkbox", name="False")).not_to_be_checked()
+    expect(page.get_by_label("Rule")).to_have_value("missing-symbol")
+    expect(page.get_by_role("searchbox")).to_have_value("press")
+    expect(page.locator("#filters output:visible")).to_have_text(["0", "0", "0", "0", "2"])
+    expect(page.locator(".counts")).to_have_text("2 name only")
+    expect(page.locator("#position")).to_have_text("2 of 2")
 
 
 def test_it_works_by_keyboard(two_files, visit):
     page = visit()
-    for key, focused in [
+    for keys, chosen in [
         ("f", "orchard/vat.py"),
         ("j", "plan_press"),
         ("k", "orchard/vat.py"),
-        ("]", "AGENTS.md"),
-        ("Tab", "orchard/press.py"),
-        ("Enter", "orchard/press.py"),
+        ("f f F", "plan_press"),
+        ("] Tab Enter", "orchard/press.py"),
+        ("Escape Tab Enter", "orchard/tank.py"),
     ]:
-        page.keyboard.press(key)
-        expect(page.locator(":focus")).to_have_text(focused)
+        for key in keys.split():
+            page.keyboard.press(key)
+        expect(subject(page)).to_have_text(chosen)
+        expect(page.locator("#detail")).to_be_focused()
     expect(page.locator("#detail")).to_contain_text("This name exists.")
     page.keyboard.press("Escape")
     expect(page.locator("#guide")).to_be_visible()
-    page.keyboard.press("f")
-    expect(page.locator(":focus")).to_have_text("orchard/vat.py")
+    expect(page.locator(":focus")).to_have_text("orchard/tank.py")
 
 
-def test_the_commands_filters_narrow_the_page(two_files, visit):
-    page = visit(run("claims", "--format", "html", "--about", "vat.py").stdout)
+def test_a_narrowed_page_says_so(two_files, visit):
+    expect(visit().locator("#summary")).not_to_contain_text("Filtered")
+    page = visit(run("claims", "--format=html", "--about", "vat.py", "--verdict=refuted").stdout)
+    expect(page.locator("h1")).to_contain_text("Filtered: 1 of 1 claim")
+    expect(page.locator("#selection code")).to_have_text("--about vat.py --verdict refuted")
     expect(page.locator("article .mark")).to_have_text(["orchard/vat.py"])
-    expect(page.locator("#files .counts")).to_have_text(["1 false"])
 
 
-def test_verdicts_and_reviews_differ_by_more_than_colour(visit):
-    text = "one\n\ntwo\n\n| three |\n|---|\n\n- four\n"
-    answers = {1: None, 3: "holds", 5: "false", 8: None}
-    passages = [
-        Passage(file="CLAUDE.md", line=line, end_line=line, text="", answer=answer)
-        for line, answer in answers.items()
-    ]
-    claims = claim(text, "one"), claim(text, "two", "unknown"), claim(text, "three", "refuted")
-    reread = Reread(file="CLAUDE.md", line=8, end_line=8, evidence=(Evidence("rinse changed"),))
-    page = visit(page_of(text, *claims, _passages=passages, reread=(reread,)))
+@pytest.mark.parametrize("settings", ["", "strict = true"])
+def test_an_unaccounted_name_is_a_question(repo, visit, settings):
+    text = "Call `shake_branches()`.\n\nThen call `shake_branches()` again.\n"
+    repo.commit({"vat.py": "DEPTH = 4\n", "CLAUDE.md": text, "skillcheck.toml": settings})
+    page = visit()
+    expect(page.locator("h1")).to_have_text("2 claims in 1 file, none proved false, 2 unaccounted")
+    expect(page.locator("#coverage")).to_contain_text("1 question")
+    page.keyboard.press("u")
+    expect(page.locator("#detail")).to_contain_text("skillcheck review --names")
+
+
+def test_outcomes_differ_by_more_than_colour_and_a_name_proves_little(visit):
+    text = "one two three four five"
+    page = visit(
+        page_of(
+            text,
+            claim(text, "one"),
+            claim(text, "two", depth="statement"),
+            claim(text, "three", "unknown"),
+            claim(text, "four", "unknown", unaccounted=True),
+            claim(text, "five", "refuted"),
+        )
+    )
     lines = [style(mark, "textDecorationStyle") for mark in page.locator("article .mark").all()]
-    assert lines == ["solid", "dotted", "wavy"]
+    assert lines == ["solid", "double", "dotted", "dashed", "wavy"]
+    expect(page.locator("#coverage")).to_contain_text("1 statement proved")
+
+
+def test_answers_show_their_evidence_and_only_supported_ones_count(visit):
+    text = "one\n\ntwo\n\n| three |\n|---|\n\n- four\n\nfive\n"
+    quote = Evidence("the loop", "vat.py", 2)
+    objection = Objection(words="three", why="It runs once.", replaces="three", replacement="one")
+    answers = {
+        1: {},
+        3: {"answer": "holds", "evidence": (quote,)},
+        5: {"answer": "false", "objections": (objection,)},
+        8: {},
+        10: {"answer": "holds"},
+    }
+    passages = [
+        Passage(file="CLAUDE.md", line=line, end_line=line, text="", **fields)
+        for line, fields in answers.items()
+    ]
+    reread = Reread(file="CLAUDE.md", line=8, end_line=8, evidence=(Evidence("rinse changed"),))
+    excerpts = {CodeLine(None, "vat.py", 2): Excerpt(1, ("def f():", "    loop()"), 2)}
+    page = visit(page_of(text, _passages=passages, reread=(reread,), _excerpts=excerpts))
     blocks = page.locator(".text :is(p, th)").all()
-    assert ["repeating" in style(b, "backgroundImage") for b in blocks] == [
-        True,
-        False,
-        False,
-        True,
-    ]
-    assert [style(block, "content", "::after").strip('"') for block in blocks] == [
-        "none",
-        "✓ reviewed: holds",
-        "✗ reviewed: false",
-        "↻ reread: its code changed",
-    ]
-    expect(page.locator("#coverage")).to_contain_text("2 of 4 passages")
+    hatched = ["repeating" in style(block, "backgroundImage") for block in blocks]
+    assert hatched == [True, False, False, True, True]
+    expect(page.locator("article header")).to_contain_text(
+        "Of 5 passages, 2 answered, 1 held without evidence, 2 unread."
+    )
     expect(page.locator("#worst")).to_contain_text("rinse changed")
+    page.get_by_role("button", name="reviewed: holds").click()
+    expect(page.locator(".cited")).to_have_text("loop()")
+    page.get_by_role("button", name="reviewed: false").click()
+    expect(page.locator("#detail")).to_contain_text("It runs once.")
+    expect(page.locator("#detail ins")).to_have_text("one")
+
+
+def test_right_to_left_text_has_its_own_direction(visit):
+    text = "`press_fruit_and_more()` يعصر الثمار\n\n- שלום עולם vat\n\nThe word שלום.\n"
+    page = visit(page_of(text))
+    directions = [style(block, "direction") for block in page.locator(".text :is(p, ul)").all()]
+    assert directions == ["rtl", "rtl", "rtl", "ltr"]
+    assert style(page.locator(".text code"), "direction") == "ltr"
+
+
+def test_a_phone_has_files_and_controls_in_reach(two_files, visit):
+    page = visit(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+    expect(page.get_by_role("checkbox", name="False")).to_be_in_viewport()
+    page.get_by_role("link", name="CLAUDE.md").tap()
+    for name in ("Next", "Close", "Files and filters"):
+        button = page.get_by_role("button", name=name)
+        expect(button).to_be_in_viewport(ratio=1)
+        button.tap()
+    expect(page.get_by_role("link", name="AGENTS.md")).to_be_visible()
 
 
 def test_a_narrow_dark_screen_shows_the_claim_beside_its_proof(visit):
@@ -258,7 +327,7 @@ def test_markup_in_documents_code_and_messages_stays_text(visit):
     evidence = (Evidence(MARKUP, MARKUP, 1, MARKUP),)
     false = claim(text, MARKUP, "refuted", file=MARKUP, reason=MARKUP, evidence=evidence)
     finding = Finding(
-        rule="contradicted",
+        rule="missing-symbol",
         severity="warning",
         file=MARKUP,
         line=4,
@@ -279,6 +348,8 @@ def test_markup_in_documents_code_and_messages_stays_text(visit):
     page.keyboard.press("f")
     for selector in (".text > p", "article h2", ".path", ".subject", ".cited", "ins", "#notes li"):
         expect(page.locator(selector)).to_have_text(MARKUP)
+    page.get_by_role("searchbox").fill(MARKUP)
+    expect(page.locator(".hits mark").first).to_have_text(MARKUP)
     expect(page.locator("img, article a, body style")).to_have_count(0)
     expect(page.locator("script")).to_have_count(2)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from skillcheck.codebase.own_reports import is_own_report
 from skillcheck.engine.workspace import Workspace
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.model import CodeLine, Excerpt, Result, State, code_behind
@@ -26,8 +27,15 @@ def with_code(result: Result, workspace: Workspace) -> Result:
     main = workspace.main
     trees: dict[str | None, Snapshot] = {None: main}
     trees.update(workspace.roots.items())
-    state = State(main.head, bool(main.uncommitted))
+    state = State(main.head, any(not _is_report(main, change.path) for change in main.uncommitted))
     return replace(result, _state=state, _excerpts=_excerpts(result, trees))
+
+
+def _is_report(snapshot: Snapshot, path: str) -> bool:
+    """Such as the page of an earlier run."""
+    with suppress(GitError, Unreadable):
+        return is_own_report(snapshot.read(path))
+    return False
 
 
 def _excerpts(result: Result, trees: Mapping[str | None, Snapshot]) -> dict[CodeLine, Excerpt]:

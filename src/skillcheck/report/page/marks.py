@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from html import escape
 from itertools import accumulate, groupby
 
 from skillcheck.model import CheckedClaim
+from skillcheck.report.page.entries import WORST_FIRST, Entry
+from skillcheck.report.page.text import as_html
 
-_GRAVITY = {"verified": 0, "unknown": 1, "refuted": 2}
 # How much markup may stand between two pieces of text. It keeps a failed search short.
 _MARKUP = 500
 _PLAIN = -1
@@ -22,8 +22,10 @@ class Marker:
     shortest phrase. A claim that is left with none joins the mark that covers its start.
     """
 
-    def __init__(self, text: str, claims: Sequence[CheckedClaim]) -> None:
+    def __init__(self, text: str, entries: Sequence[Entry]) -> None:
+        claims = [entry.claim for entry in entries]
         self._text, self._claims = text, claims
+        self._outcomes = [entry.outcome for entry in entries]
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self._cursor, self._limit = 0, len(text)
         spans = [self._span(claim) for claim in claims]
@@ -67,15 +69,19 @@ class Marker:
         if start < 0:
             # The parser drops indentation and quote marks, and joins the lines of a code span.
             gap = next((gap for gap in "\n |" if gap in piece), None)
-            return _html(gap).join(map(self.mark, piece.split(gap))) if gap else _html(piece)
+            return as_html(gap).join(map(self.mark, piece.split(gap))) if gap else as_html(piece)
         self._cursor = start + len(piece)
         parts = []
         for owner, run in groupby(self._owners[start : self._cursor]):
             end = start + len(list(run))
             words = self._text[start:end]
-            parts.append(_html(words) if owner == _PLAIN else self._element(owner, words))
+            parts.append(as_html(words) if owner == _PLAIN else self._element(owner, words))
             start = end
         return "".join(parts)
+
+    def line_end(self) -> str:
+        """The backslash with which a line may ask for a break."""
+        return self.mark("\\") if self._text.startswith("\\\n", self._cursor) else ""
 
     def leftovers(self, line: int | None = None) -> str:
         """Marks for the claims so far that stand in no shown text, so that none is lost."""
@@ -89,11 +95,6 @@ class Marker:
     def _element(self, owner: int, words: str) -> str:
         self._unshown.discard(owner)
         members = self._members[owner]
-        verdict = max((self._claims[index].verdict for index in members), key=_GRAVITY.__getitem__)
+        outcome = min((self._outcomes[index] for index in members), key=WORST_FIRST.index)
         listed = " ".join(map(str, members))
-        return f'<span class="mark {verdict}" data-claims="{listed}">{_html(words)}</span>'
-
-
-def _html(text: str) -> str:
-    """On one line, as a CI runner takes some starts of a line for commands."""
-    return escape(text).replace("\n", "&#10;")
+        return f'<span class="mark {outcome}" data-claims="{listed}">{as_html(words)}</span>'
