@@ -76,7 +76,10 @@ SCHEMA = {
         *("runners", "launchers", "cmake-targets", "cmake-modules", "cargo-commands"),
         *("node-commands", "node-programs", "docker-arguments", "spellings", "styles"),
     ),
-    "options": ("make", "just", "cmake", "ninja", "node", "cargo", "uv", "pytest", "gh", "docker"),
+    "options": (
+        *("make", "just", "cmake", "ninja", "bazel", "node", "cargo"),
+        *("uv", "pytest", "nox", "tox", "gh", "docker"),
+    ),
     "targets": ("architectures", "products"),
 }
 

@@ -2,17 +2,18 @@
 
 Shell is parsed, `cd` is followed, and nothing is run. Checked are:
 
-- scripts, `python -m` and `[project.scripts]`, with the options, choices and subcommands that
-  argparse, click, `case` or getopts declare, also where a flag stands alone beside its script;
+- scripts, `python -m`, console scripts and npm's `bin`, with the options, choices and subcommands
+  that argparse, click, `case` or getopts declare, also where a flag stands beside its script;
 - the scripts of hooks and MCP servers, and those under `${CLAUDE_PLUGIN_ROOT}` or
   `${CLAUDE_SKILL_DIR}`;
-- pytest ids and markers, extras and dependency groups;
-- make targets, just recipes, and CMake options, targets and presets, also through ninja;
+- pytest ids and markers, nox sessions, tox environments, extras and dependency groups;
+- make targets, just recipes, Bazel labels, and CMake options, targets and presets;
 - scripts and workspaces of npm, pnpm, yarn and bun; cargo's packages, targets and features;
 - workflows and inputs of `gh workflow run`; stages and arguments of `docker build`.
 
 A name that was never there is reported only if its set is provably complete. `parse_known_args`,
-a forwarded `"$@"` or a computed target leave it unknown, unless history shows that it was removed.
+a forwarded `"$@"` or a computed target leave the set open. A name that it lacks is then reported if
+history shows that it was removed, and is unaccounted if no code spells it.
 A name in another folder's build file counts, unless the command itself says where it runs.
 
 Wrong, where the script declares `--architecture`:
@@ -27,12 +28,13 @@ Right:
 from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
-from skillcheck.resolve.commands import resolve_command
+from skillcheck.resolve.commands import bind_command
+from skillcheck.resolve.commands.binding import NotSeen, decide
 from skillcheck.resolve.commands.flags import resolve_flag
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.paths.bundled import as_link, resolve_bundled
 from skillcheck.resolve.paths.links import resolve_link
-from skillcheck.verdicts import verdict_of
+from skillcheck.verdicts import seen_at, unaccounted, verdict_of
 from skillcheck.verdicts.links import link_verdict
 from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
@@ -54,8 +56,16 @@ def configured(context: Context, reference: Reference) -> Iterator[Verdict]:
 
 
 def command(context: Context, reference: Reference) -> Iterator[Verdict]:
-    for resolution, name, at in resolve_command(context, reference):
-        yield verdict_of(resolution, name, at=at or name)
+    for binding in bind_command(context, reference):
+        decision, at = decide(context, reference, binding), binding.at or binding.name
+        if isinstance(decision, NotSeen):
+            lack = decision.lack
+            note = f"{lack.title} shows no such {lack.noun}, but {decision.why_open}"
+            yield unaccounted(
+                seen_at(lack.place, note), at=at, near=lack.nearest, suspicion=2 * bool(lack.meant)
+            )
+        elif decision:
+            yield verdict_of(decision, binding.name, at=at)
 
 
 def flag(context: Context, reference: Reference) -> Iterator[Verdict]:

@@ -14,13 +14,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def syntax_of(file: SourceFile) -> Parsed:
-    return file.python_syntax
-
-
 def definition_of(file: SourceFile, fact: Fact) -> Node | None:
     """The syntax of a function or class of a file's outline."""
-    code = syntax_of(file)
+    code = file.python_syntax
     pending = [code.root]
     for node in pending:
         if node.type.endswith("definition") and code.field(node, "name") == fact.name:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from skillcheck import limits
-from skillcheck.codebase.commands.calls import Call, decorators_of, definition_of, syntax_of
+from skillcheck.codebase.commands.calls import Call, decorators_of, definition_of
 from skillcheck.codebase.commands.parsers import TAKES_ANY, TAKES_VALUE, Parser
 from skillcheck.codebase.modules import follow
 from skillcheck.codebase.scopes import Member
@@ -48,7 +48,7 @@ def click_parser(tree: Tree, file: SourceFile, function: Node, depth: int = 0) -
 
 
 def _maker(file: SourceFile, function: Node) -> Call | None:
-    calls = (Call(file, syntax_of(file), node) for node in decorators_of(function))
+    calls = (Call(file, file.python_syntax, node) for node in decorators_of(function))
     return next((call for call in calls if call.name in _MAKERS), None)
 
 
@@ -79,7 +79,7 @@ def _choices(option: Call) -> list[str] | None:
 
 
 def _add_commands(tree: Tree, file: SourceFile, group: str, parser: Parser, depth: int) -> None:
-    code = syntax_of(file)
+    code = file.python_syntax
     adders = [f"{group}.{adder}" for adder in _ADDERS]
     for function in descendants(code.root, "function_definition"):
         maker = _maker(file, function)
@@ -99,7 +99,7 @@ def _add_commands(tree: Tree, file: SourceFile, group: str, parser: Parser, dept
 
 def _read_use(tree: Tree, file: SourceFile, group: Node, parser: Parser, depth: int) -> None:
     """Any use may add commands, other than to define the group, run it or add it to another."""
-    code, holder = syntax_of(file), group.parent
+    code, holder = file.python_syntax, group.parent
     if holder is None or holder.parent is None or holder.type in ("function_definition", "call"):
         return
     call = Call(file, code, holder.parent)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from skillcheck.codebase.commands import argparse_calls
-from skillcheck.codebase.commands.calls import Call, syntax_of
+from skillcheck.codebase.commands.calls import Call
 from skillcheck.codebase.commands.parsers import TAKES_ANY, Parser
 from skillcheck.codebase.commands.python_programs import python_parser
 from skillcheck.codebase.facts import Fact
@@ -71,7 +71,7 @@ def _shell(path: str, script: Fact) -> Parser | None:
 
 
 def _unfollowed_python(file: SourceFile) -> Parser:
-    parser, code = Parser(file.path, 1, _NOT_FOLLOWED), syntax_of(file)
+    parser, code = Parser(file.path, 1, _NOT_FOLLOWED), file.python_syntax
     for node in descendants(code.root, "call") if b"add_argument" in file.data else ():
         call = Call(file, code, node)
         if call.name == "add_argument":

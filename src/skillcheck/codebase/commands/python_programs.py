@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillcheck import limits
 from skillcheck.codebase.commands import argparse_calls
-from skillcheck.codebase.commands.calls import Call, definition_of, syntax_of
+from skillcheck.codebase.commands.calls import Call, definition_of
 from skillcheck.codebase.commands.click_commands import click_parser
 from skillcheck.codebase.commands.parsers import Parser
 from skillcheck.codebase.modules import follow
@@ -103,7 +103,7 @@ class _Flow:
     def module(self, path: str) -> _Frame:
         if path not in self._modules:
             file = self._tree.file(path)
-            frame = self._modules[path] = _Frame(file, syntax_of(file), ChainMap(), [])
+            frame = self._modules[path] = _Frame(file, file.python_syntax, ChainMap(), [])
             for node in frame.code.root.named_children:
                 is_guarded = "__main__" in frame.code.field(node, "condition")
                 if path == self._script or not is_guarded:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
-from skillcheck.codebase.commands.manifests import joined, table_scope
+from skillcheck.codebase.commands.manifests import entries, joined, table_scope
 from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.project import dig, files_named, unquoted
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.scopes import Member, Scope
-from skillcheck.codebase.source import Occurrence
+from skillcheck.codebase.scopes import Member, Scope, members_of
+from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree
 
+_SCRIPT_TABLES = ("project", "scripts"), ("project", "gui-scripts"), ("tool", "poetry", "scripts")
+_ENTRY_POINT = re.compile(rb"(?<![\w.-])([\w.-]{1,80}) *= *([\w.]{1,200}:[\w.]+)")
 _MARKER_LISTS: dict[str, list[tuple[str, ...]]] = {
     "pyproject.toml": [("tool", "pytest", "ini_options"), ("tool", "pytest")],
     "pytest.toml": [("pytest",)],
@@ -45,13 +48,37 @@ def dependency_groups(tree: Tree, path: str) -> Scope | None:
 
 @remembered
 def installed_commands(tree: Tree) -> Scope | None:
-    """Each one's value is its entry point, as `module:function`."""
-    tables = ("project", "scripts"), ("project", "gui-scripts"), ("tool", "poetry", "scripts")
-    paths = files_named(tree, "pyproject.toml")
-    scopes = [scope for path in paths if (scope := table_scope(tree, path, "command", *tables))]
-    members = {name: m for scope in scopes[::-1] for name, m in scope.members.items()}
+    """Each one's value is its entry point: `module:function`, or for npm's `bin` a file."""
+    paths = files_named(tree, "pyproject.toml", "setup.py", "setup.cfg", "package.json")
+    members: dict[str, Member] = {}
+    for path in paths:
+        members = members_of(path, _commands(tree.file(path))) | members
     why_open = "it may be anybody's program"
-    return scopes[0]._replace(members=members, open=why_open) if scopes else None
+    return Scope(paths[0], "command", paths[0], None, members, why_open) if paths else None
+
+
+def _commands(file: SourceFile) -> Iterator[Fact]:
+    if file.name == "pyproject.toml":
+        yield from (fact for keys in _SCRIPT_TABLES for fact in entries(file.outline, *keys))
+    elif file.name == "package.json":
+        listed = dig(file.outline, "bin") if b'"bin"' in file.data else None
+        own = listed and listed._replace(
+            name=unquoted(dig(file.outline, "name")).rpartition("/")[2]
+        )
+        yield from (listed.members or [own]) if listed and own else ()
+    elif (start := file.code.find(b"console_scripts")) >= 0:
+        for found in _ENTRY_POINT.finditer(file.code, start):
+            line = file.code.count(b"\n", 0, found.start()) + 1
+            yield Fact(found[1].decode(), "key", line, line, found[2].decode())
+
+
+def installed_package(tree: Tree, name: str) -> list[str]:
+    """The folders of this name that are a project's top package, as in a workspace's members."""
+    folders = (
+        path.removesuffix("/__init__.py") for path in files_named(tree, f"{name}/__init__.py")
+    )
+    projects = {posixpath.dirname(p) for p in files_named(tree, "pyproject.toml", "setup.py")}
+    return [f for f in folders if posixpath.dirname(f).removesuffix("/src") in projects]
 
 
 def entry_point(command: Member) -> tuple[str, str, str]:

@@ -1,15 +1,18 @@
-"""The targets of a makefile and the recipes of a justfile, with those of the files they include."""
+"""The targets of a makefile, a justfile and a Bazel package, with those of included files."""
 
 from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable
 
+from skillcheck.codebase.commands.calls import Call
 from skillcheck.codebase.commands.manifests import joined, outline_as
+from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Member, Scope, members_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.plumbing import globs
+from skillcheck.plumbing.syntax import descendants
 
 
 @remembered
@@ -64,3 +67,25 @@ def just_module(tree: Tree, module: Member) -> str | None:
         *(f"{place}/{n}" for n in ("mod.just", "justfile", "Justfile")),
     )
     return next(filter(tree.paths.is_file, (joined(folder, file) for file in files)), None)
+
+
+def bazel_targets(tree: Tree, folder: str, name: str) -> Scope | None:
+    """Starlark is parsed as Python. A file of the package is a target too."""
+    paths = (joined(folder, file) for file in ("BUILD.bazel", "BUILD"))
+    path = next(filter(tree.paths.is_file, paths), None)
+    if path is None:
+        return None
+    file, members = tree.file(path), {}
+    code = file.python_syntax
+    why_open = "it has syntax errors" if code.root.has_error else ""
+    for call in (Call(file, code, node) for node in descendants(code.root, "call")):
+        title = call.string(call.keywords.get("name"))
+        if title:
+            members[title] = Member(path, Fact(title, "target", call.line, call.end_line))
+        elif "name" in call.keywords or call.splats:
+            why_open = f"{call.where} computes a target's name"
+        if call.name == "load":
+            why_open = f"{call.where} loads macros, which may make targets"
+    if tree.paths.is_file(joined(folder, name)) or f'"{name}"' in file.text:
+        why_open = why_open or "it may be a source file or an output"
+    return Scope(path, "target", path, None, members, why_open)

@@ -1,4 +1,4 @@
-"""Resolving a command line: each tool says which scopes its words are looked up in."""
+"""Resolving a command line: its tool binds each word to a scope, and `decide` does the rest."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from skillcheck.instructions.references import Reference
 from skillcheck.resolve.commands import (
+    bazel,
     cargo,
     cmake,
     installs,
@@ -14,25 +15,30 @@ from skillcheck.resolve.commands import (
     programs,
     pytest_runs,
     services,
+    sessions,
 )
-from skillcheck.resolve.commands.command import Answer, Command
+from skillcheck.resolve.commands.binding import Binding
+from skillcheck.resolve.commands.command import Command
 from skillcheck.resolve.context import Context
 
-_TOOLS: dict[str, Callable[[Command], Iterator[Answer]]] = {
+_TOOLS: dict[str, Callable[[Command], Iterator[Binding]]] = {
     **dict.fromkeys(("make", "gmake"), make.make),
     "just": make.just,
     **dict.fromkeys(("cmake", "ctest"), cmake.cmake),
     "ninja": cmake.ninja,
+    **dict.fromkeys(("bazel", "bazelisk"), bazel.bazel),
     "cargo": cargo.cargo,
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), node.package_manager),
     **dict.fromkeys(("pip", "pip3", "uv", "poetry"), installs.install),
     "pytest": pytest_runs.pytest,
+    "nox": sessions.nox,
+    "tox": sessions.tox,
     "gh": services.gh,
     **dict.fromkeys(("docker", "podman"), services.docker),
 }
 
 
-def resolve_command(context: Context, reference: Reference) -> Iterator[Answer]:
+def bind_command(context: Context, reference: Reference) -> Iterator[Binding]:
     first, *words = reference.parts
     command = Command(context, reference, first.text.rpartition("bin/")[2], tuple(words))
     if module := programs.module_run_by(command):

@@ -12,15 +12,15 @@ from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.scopes import Member, Scope, members_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.command import Answer, Command, Result, after, answers
-from skillcheck.resolve.results import Found, NotIn
+from skillcheck.resolve.commands.binding import Binding, Certainty
+from skillcheck.resolve.commands.command import Command, after
 
 ParserOpener = Callable[[Tree], Parser | None]
 
 HELP = ("-h", "--help")
 
 
-def resolve_arguments(command: Command, tree: Tree, open_parser: ParserOpener) -> Iterator[Answer]:
+def bind_arguments(command: Command, tree: Tree, open_parser: ParserOpener) -> Iterator[Binding]:
     parser = open_parser(tree) if command.words else None
     return _Reader(command, tree, open_parser, parser).read() if parser else iter(())
 
@@ -66,7 +66,7 @@ class _Reader:
         # Whether the next plain word may still be the value of an option.
         self._is_unsure = False
 
-    def read(self) -> Iterator[Answer]:
+    def read(self) -> Iterator[Binding]:
         while self._pending and (word := self._pending.pop()).text != "--":
             if _is_flag(word.text):
                 yield from self._option(word)
@@ -77,14 +77,14 @@ class _Reader:
             if self._parser.reads_first_only:
                 return
 
-    def _look_up(self, name: Token, scope: Callable[[Parser], Scope | None]) -> Result | None:
+    def _bound(self, name: Token, scope: Callable[[Parser], Scope | None]) -> Binding:
         names = self._names
 
         def open_scope(tree: Tree) -> Scope | None:
             parser = command_of(self._open_parser(tree), names)
             return scope(parser) if parser else None
 
-        return self._command.look_up(self._tree, name, open_scope)
+        return Binding(name, self._tree, open_scope, Certainty.NAMED)
 
     def _scope(self, parser: Parser, noun: str, members: dict[str, Member], why: str) -> Scope:
         title = " ".join([self._script, *self._names])
@@ -96,15 +96,21 @@ class _Reader:
             members[flag] = option
         is_inner = any(option_for(inner, flag) for inner in parser.family())
         why_open = parser.open or ("it is an option of one of the commands" if is_inner else "")
-        return self._scope(parser, "option", members, why_open)
+        return self._scope(parser, "option", members, "" if self._lacks(parser, flag) else why_open)
 
-    def _option(self, word: Token) -> Iterator[Answer]:
+    def _lacks(self, parser: Parser, flag: str) -> bool:
+        """Whether the flag is the name of a required positional, which then gets no word at all."""
+        required = (p.fact.name for p in parser.positionals if TAKES_VALUE in p.fact.traits)
+        is_positional = flag.lstrip("-").replace("-", "_") in required
+        return is_positional and all(_is_flag(word.text) for word in self._command.words)
+
+    def _option(self, word: Token) -> Iterator[Binding]:
         flag = word._replace(text=word.text.partition("=")[0])
-        result = self._look_up(flag, partial(self._options, flag.text))
-        if flag.text in HELP and not isinstance(result, Found):
+        member = option_for(self._parser, flag.text)
+        if flag.text in HELP and member is None:
             return
-        yield from answers(result, flag)
-        option = result.fact if isinstance(result, Found) else None
+        yield self._bound(flag, partial(self._options, flag.text))
+        option = member and member.fact
         self._is_unsure = option is None or TAKES_ANY in option.traits
         if option is None or (len(option.name) == 2 and option.name != flag.text):
             self._is_unsure = True
@@ -116,7 +122,7 @@ class _Reader:
         elif self._is_unsure and self._pending and not self._parser.commands:
             yield from self._choice(flag.text, self._pending[-1])
 
-    def _choice(self, name: str, value: Token) -> Iterator[Answer]:
+    def _choice(self, name: str, value: Token) -> Iterator[Binding]:
         def choices(parser: Parser) -> Scope | None:
             option = option_for(parser, name) if name else next(iter(parser.positionals), None)
             if option is None or not option.fact.members:
@@ -128,7 +134,7 @@ class _Reader:
             )
 
         if self._command.is_name(value, "-_."):
-            yield from answers(self._look_up(value, choices), value)
+            yield self._bound(value, choices)
 
     def _commands(self, parser: Parser) -> Scope:
         members = {
@@ -139,10 +145,10 @@ class _Reader:
         why_open = "" if parser.stops_early else parser.commands_open or parser.open
         return self._scope(parser, "command", members, why_open)
 
-    def _plain(self, word: Token) -> Iterator[Answer]:
+    def _plain(self, word: Token) -> Iterator[Binding]:
         parser = self._parser
         if word.text in parser.commands:
-            yield from answers(self._look_up(word, self._commands), word)
+            yield self._bound(word, self._commands)
             self._parser, self._names = parser.commands[word.text], (*self._names, word.text)
             self._positionals, self._is_unsure = 0, False
         elif parser.stops_early and (
@@ -152,7 +158,9 @@ class _Reader:
         elif parser.commands and not parser.positionals and not self._is_unsure:
             self._pending.clear()
             if self._command.is_name(word, "-_"):
-                yield from answers(self._unknown_command(word), word)
+                # In a span, the program's name and a word may be a phrase, or a line of its output.
+                is_doubtful = not self._command.reference.in_fence
+                yield self._bound(word, self._commands)._replace(is_doubtful=is_doubtful)
         elif parser.stops_early or parser.commands or (parser.commands_open and not parser.open):
             self._pending.clear()
         elif not self._is_unsure:
@@ -160,10 +168,3 @@ class _Reader:
             if first and not self._positionals and TAKES_VALUE in first.fact.traits:
                 yield from self._choice("", word)
             self._positionals += 1
-
-    def _unknown_command(self, word: Token) -> Result | None:
-        """In a span, the program's name and a word may be a phrase, or a line of its output."""
-        result, reference = self._look_up(word, self._commands), self._command.reference
-        if isinstance(result, NotIn) and not reference.in_fence:
-            return result._replace(is_doubtful=True)
-        return result

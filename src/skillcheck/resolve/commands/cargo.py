@@ -17,11 +17,12 @@ from skillcheck.codebase.project import files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.command import Answer, Command, FileOpener, answers, pieces
-from skillcheck.resolve.results import Found, Reason, Unknown
+from skillcheck.resolve.commands.binding import Binding
+from skillcheck.resolve.commands.command import Command, FileOpener, pieces
+from skillcheck.resolve.results import Reason, Unknown
 
 
-def cargo(command: Command) -> Iterator[Answer]:
+def cargo(command: Command) -> Iterator[Binding]:
     line = command.line("cargo")
     verb = next((word.text for word in line.plain if not word.text.startswith("+")), "")
     if verb not in command.context.packs["programs.cargo-commands"]:
@@ -31,11 +32,15 @@ def cargo(command: Command) -> Iterator[Answer]:
     if manifest is None and (given or command.reference.base):
         return
     tree = manifest.tree if manifest else command.tree
-    packages = line.values("-p", "--package")
-    found = [answer for name in packages for answer in _package(command, tree, name)]
-    yield from found
-    paths = [a.resolution.place.path for a in found if isinstance(a.resolution, Found)]
-    if len(paths) < len(packages):
+    selected = line.values("-p", "--package")
+    packages = [
+        Binding(name, tree, cargo_packages, provider=partial(_dependency, tree, name.text))
+        for name in selected
+        if command.is_name(name, "-_")
+    ]
+    yield from packages
+    paths = [member.path for package in packages if (member := package.member)]
+    if len(paths) < len(selected):
         return
     wanted: list[tuple[Token, FileOpener]] = [
         (name, partial(cargo_targets, kind=kind))
@@ -46,15 +51,11 @@ def cargo(command: Command) -> Iterator[Answer]:
         wanted += [(name, cargo_features) for p in pieces(listed, ",") for name in pieces(p, " ")]
     for name, open_file in wanted:
         if command.is_name(name, "-_"):
-            opener = partial(_in_packages, paths, open_file)
-            yield from answers(command.look_up_ours(tree, name, opener), name)
+            yield Binding(name, tree, partial(_in_packages, paths, open_file))
 
 
-def _package(command: Command, tree: Tree, name: Token) -> Iterator[Answer]:
-    result = command.is_name(name, "-_") and command.look_up_ours(tree, name, cargo_packages)
-    if result and not isinstance(result, Found) and is_dependency(tree, name.text):
-        result = Unknown(Reason.EXTERNAL, "a dependency")
-    return answers(result or None, name)
+def _dependency(tree: Tree, name: str) -> Unknown | None:
+    return Unknown(Reason.EXTERNAL, "a dependency") if is_dependency(tree, name) else None
 
 
 def _in_packages(paths: list[str], open_file: FileOpener, tree: Tree) -> Scope | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import dropwhile, takewhile
 
 from skillcheck.codebase.commands.cmake import (
     cmake_options,
@@ -17,13 +16,15 @@ from skillcheck.codebase.project import bears_project_name, files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.command import Answer, Command, Doubt, answers
+from skillcheck.resolve.commands.binding import Binding
+from skillcheck.resolve.commands.command import Command
+from skillcheck.resolve.commands.explainers import CommandReason
 from skillcheck.resolve.results import Reason, Unknown
 
 _MODES = {"--build": "build", "--workflow": "workflow"}
 
 
-def cmake(command: Command) -> Iterator[Answer]:
+def cmake(command: Command) -> Iterator[Binding]:
     line = command.line("cmake")
     if line.has("-E", "-P", "--install"):
         return
@@ -35,17 +36,20 @@ def cmake(command: Command) -> Iterator[Answer]:
             command.manifest(names, line.value("-S")), names, preset, opener
         )
     if mode == "build":
-        rest = list(dropwhile(lambda word: word.text not in ("--target", "-t"), command.words))
-        listed = takewhile(lambda word: not word.text.startswith("-"), rest[1:])
-        yield from targets(command, list(dict.fromkeys([*line.values("--target"), *listed])))
+        yield from targets(command, command.listed_after("--target", "-t"))
     elif mode == "configure" and (top := _top(command)):
         for setting in line.values("-D"):
             name = setting.text.partition("=")[0].partition(":")[0]
-            if name.isidentifier():
-                yield from _option(command, top, Token(name, setting.start))
+            is_cmakes = name.startswith(tuple(command.context.packs["programs.cmake-prefixes"]))
+            if name.isidentifier() and not is_cmakes:
+                opener, provider = (
+                    partial(_options, top, name),
+                    partial(_reader, command.tree, name),
+                )
+                yield Binding(Token(name, setting.start), command.tree, opener, provider=provider)
 
 
-def ninja(command: Command) -> Iterator[Answer]:
+def ninja(command: Command) -> Iterator[Binding]:
     line = command.line("ninja")
     return iter(()) if line.has("-t", "-f") else targets(command, line.plain)
 
@@ -57,20 +61,20 @@ def _top(command: Command) -> str | None:
 
 
 def _as_placed(top: str, scope: Scope | None) -> Scope | None:
-    return scope._replace(open=Doubt.UNPLACED.value) if scope and "/" in top else scope
+    return scope._replace(open=CommandReason.UNPLACED.value) if scope and "/" in top else scope
 
 
-def targets(command: Command, words: Sequence[Token]) -> Iterator[Answer]:
+def targets(command: Command, words: Sequence[Token]) -> Iterator[Binding]:
     tree, top = command.tree, _top(command)
     for word in (word for word in words if command.is_name(word, "-_+")) if top else ():
-        if word.text in tree.packs["programs.cmake-targets"]:
-            yield Answer(Unknown(Doubt.OWN_OF_TOOL, "CMake"), word)
-            continue
-        opener = partial(_targets, top or "", word.text)
-        result = command.look_up_ours(tree, word, opener)
-        if isinstance(result, Unknown) and not any(uses_as_argument(tree, word.text)):
-            result = command.drift(tree, word, opener) or result
-        yield from answers(result, word)
+        is_own = word.text in tree.packs["programs.cmake-targets"]
+        yield Binding(
+            word,
+            tree,
+            partial(_targets, top or "", word.text),
+            provider=partial(Unknown, CommandReason.OWN_OF_TOOL, "CMake") if is_own else None,
+            is_only_source=not (is_own or any(uses_as_argument(tree, word.text))),
+        )
 
 
 def _targets(top: str, name: str, tree: Tree) -> Scope | None:
@@ -80,15 +84,10 @@ def _targets(top: str, name: str, tree: Tree) -> Scope | None:
     return scope
 
 
-def _option(command: Command, top: str, name: Token) -> Iterator[Answer]:
-    tree = command.tree
-    if name.text.startswith(tuple(tree.packs["programs.cmake-prefixes"])):
-        return
-    opener = partial(_options, top, name.text)
-    result = command.look_up_ours(tree, name, opener)
-    if isinstance(result, Unknown) and result.reason is Reason.OPEN_SCOPE:
-        result = result._replace(detail="it may be an option of CMake or of a dependency")
-    yield from answers(result, name)
+def _reader(tree: Tree, name: str) -> Unknown | None:
+    """`find_package` reads `X_DIR` and `X_ROOT`, and a dependency the variables in its own name."""
+    owner = "CMake" if name.endswith(("_DIR", "_ROOT")) else tree.packs.prefix_owner(name)
+    return Unknown(Reason.EXTERNAL, owner) if owner and not bears_project_name(tree, name) else None
 
 
 def _options(top: str, name: str, tree: Tree) -> Scope | None:

@@ -1,48 +1,26 @@
-"""A command line being resolved: its options, the files that it meets, and its look-ups."""
+"""A command line being resolved: its options, and the files that it meets."""
 
 from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable, Collection, Iterator, Sequence
-from enum import Enum
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from skillcheck.codebase.commands.manifests import joined, united
 from skillcheck.codebase.paths import parents
-from skillcheck.codebase.project import files_named, plain_name
+from skillcheck.codebase.project import files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.references import Form, Reference, Token
-from skillcheck.instructions.shapes import is_stand_in
+from skillcheck.instructions.references import Reference, Token
+from skillcheck.resolve.commands.binding import Binding, Certainty
+from skillcheck.resolve.commands.explainers import CommandReason
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import Opener, look_up
-from skillcheck.resolve.paths.routes import routes, skill_folder
-from skillcheck.resolve.results import Found, Gone, NotIn, Proof, Reason, Unknown, place_of
-from skillcheck.resolve.roots import root_not_given, subjects
+from skillcheck.resolve.paths.routes import routes
+from skillcheck.resolve.results import Unknown
+from skillcheck.resolve.roots import subjects
 
-Result = Found | Gone | NotIn | Unknown
 FileOpener = Callable[[Tree, str], Scope | None]
-
-MANIFESTS = {
-    "make": ("GNUmakefile", "makefile", "Makefile"),
-    "just": ("justfile", "Justfile", ".justfile"),
-    "cargo": ("Cargo.toml",),
-    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
-}
-
-
-class Doubt(Enum):
-    OWN_OF_TOOL = "{} provides it"
-    ANY_PROJECT = "among the commands of tools that this project does not use"
-    UNPLACED = "nothing says in which folder the command is run"
-
-
-class Answer(NamedTuple):
-    """What became of `name`. The finding's subject is `at`, or else the name."""
-
-    resolution: Result
-    name: Token
-    at: Token | None = None
 
 
 class Line(NamedTuple):
@@ -91,59 +69,12 @@ class Command(NamedTuple):
         is_slot = text.isupper() or ".." in text or text.endswith(tuple(marks))
         return is_plain and text.lstrip("@")[:1].isalpha() and not is_slot
 
-    def look_up(self, tree: Tree, name: Token, open_scope: Opener) -> Result | None:
-        result = look_up(self.context, self.reference, name, tree, open_scope)
-        if not isinstance(result, NotIn) or name.text.startswith("-"):
-            return result
-        # As in `make target` or `-p crate-name`, a word may say only what belongs in its place.
-        is_slot = name.text in result.noun.split() or plain_name(name.text).endswith("_name")
-        return Unknown(Reason.STAND_IN) if is_slot or is_stand_in(name.text, tree.packs) else result
-
-    def look_up_ours(self, tree: Tree, name: Token, open_scope: Opener) -> Result | None:
-        """For a scope that the command does not name, so that it may mean another project's."""
-        result = self.look_up(tree, name, open_scope)
-        if not isinstance(result, NotIn):
-            return result
-        if self._is_among_strangers(tree):
-            return Unknown(Doubt.ANY_PROJECT)
-        if not result.meant and self._may_be_for_others(open_scope(tree)):
-            return Unknown(Reason.ANOTHER_PROJECT)
-        missing = root_not_given(self.context, self.reference.block)
-        return missing or result._replace(proof=Proof.NAMESPACE)
-
-    def drift(self, tree: Tree, name: Token, open_scope: Opener) -> Gone | None:
-        """For an open scope, where the caller has shown that nothing else provides the name."""
-
-        def closed(then: Tree) -> Scope | None:
-            scope = open_scope(then)
-            return scope and scope._replace(open="")
-
-        result = self.look_up(tree, name, closed)
-        return result if isinstance(result, Gone) else None
-
-    def _may_be_for_others(self, scope: Scope | None) -> bool:
-        """A skill that no agent loads from where it lies is shipped to other projects.
-
-        It is about this one if another of its commands names something that the scope has.
-        """
-        document = self.reference.document
-        if document.path.startswith(".") or skill_folder(self.context.home, document) is None:
-            return False
-        commands = self.context.reading(document).of_form(Form.COMMAND)
-        words = {
-            word.text.removeprefix("-D").partition("=")[0]
-            for other in commands
-            if other.parts[0].text == self.reference.parts[0].text
-            for word in other.parts[1:]
-        }
-        return scope is None or words.isdisjoint(scope.members)
-
-    def _is_among_strangers(self, tree: Tree) -> bool:
-        """As in "run `make test`, `npm test` or `cargo test`, whichever there is"."""
-        block = self.reference.block
-        others = self.context.structure(block.document).in_block(block, Form.COMMAND)[:50]
-        tools = {other.parts[0].text for other in others if not other.base} & MANIFESTS.keys()
-        return any(not files_named(tree, *MANIFESTS[tool]) for tool in tools)
+    def listed_after(self, *options: str) -> list[Token]:
+        """The values of an option that takes every word up to the next option."""
+        rest = list(dropwhile(lambda word: word.text.partition("=")[0] not in options, self.words))
+        if rest and "=" in rest[0].text:
+            return [after(rest[0], rest[0].text.index("=") + 1)]
+        return list(takewhile(lambda word: not word.text.startswith("-"), rest[1:]))
 
     def manifest(
         self, names: Sequence[str], folder: str = "", *, upwards: bool = False
@@ -178,39 +109,28 @@ class Command(NamedTuple):
 
     def in_manifest(
         self, manifest: Manifest | None, names: Sequence[str], name: Token, open_file: FileOpener
-    ) -> Iterator[Answer]:
-        """Text often leaves out a `cd`, so another file of the kind may be meant."""
-        if manifest is None and self.reference.base:
-            return
-        tree = manifest.tree if manifest else self.tree
+    ) -> Iterator[Binding]:
+        """To the file where the command runs, or to all of these names if there is none."""
 
-        def in_any(then: Tree) -> Scope | None:
-            scopes = (open_file(then, path) for path in files_named(then, *names))
-            return united("the repository", scopes)
+        def in_any(tree: Tree) -> Scope | None:
+            """Only a file whose folder the text names can leave the others open."""
+            scopes = ((path, open_file(tree, path)) for path in files_named(tree, *names))
+            scope = united(
+                "the repository",
+                (
+                    s._replace(open="") if s and s.open and not self._is_near(p) else s
+                    for p, s in scopes
+                ),
+            )
+            is_open = scope and (scope.open or manifest is None)
+            return scope and scope._replace(open=CommandReason.UNPLACED.value if is_open else "")
 
-        result = manifest and self.look_up_ours(tree, name, lambda t: open_file(t, manifest.path))
-        is_drift = isinstance(result, Gone) and result.proof is Proof.DRIFT
-        is_settled = isinstance(result, Found) or (is_drift and not self.reference.base)
-        others = None if is_settled else in_any(tree)
-        member = others and others.members.get(name.text)
-        if member and manifest and manifest.is_certain:
-            if isinstance(result, NotIn):
-                result = result._replace(elsewhere=place_of(tree, *member))
-        elif member:
-            result = Found(place_of(tree, *member), member.fact)
-        elif manifest and isinstance(result, NotIn) and others and others.open:
-            paths = () if manifest.is_certain else filter(self._is_near, files_named(tree, *names))
-            scopes = (open_file(tree, path) for path in paths)
-            result = Unknown(Doubt.UNPLACED) if any(s and s.open for s in scopes) else result
-        elif others and not manifest:
-            result = self.drift(tree, name, in_any) or Unknown(Doubt.UNPLACED)
-        if result:
-            yield Answer(result, name)
-
-
-def answers(result: Result | None, name: Token, at: Token | None = None) -> Iterator[Answer]:
-    if result:
-        yield Answer(result, name, at)
+        if manifest:
+            certainty = Certainty.PLACED if manifest.is_certain else Certainty.ASSUMED
+            path = manifest.path
+            yield Binding(name, manifest.tree, lambda t: open_file(t, path), certainty, in_any)
+        elif not self.reference.base:
+            yield Binding(name, self.tree, in_any, is_only_source=True)
 
 
 def after(word: Token, skipped: int) -> Token:

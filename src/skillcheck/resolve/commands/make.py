@@ -14,15 +14,16 @@ from skillcheck.codebase.commands.targets import (
     make_targets,
     pattern_for,
 )
-from skillcheck.codebase.scopes import Member, Scope
+from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
+from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.cmake import targets
-from skillcheck.resolve.commands.command import MANIFESTS, Answer, Command, Manifest, pieces
-from skillcheck.resolve.results import Found
+from skillcheck.resolve.commands.command import Command, Manifest, pieces
+from skillcheck.resolve.commands.explainers import MANIFESTS
 
 
-def make(command: Command) -> Iterator[Answer]:
+def make(command: Command) -> Iterator[Binding]:
     line = command.line("make")
     files = [file.text for file in line.values("-f", "--file", "--makefile")]
     if files[1:] or line.has("-E", "--eval", "-I", "--include-dir"):
@@ -60,7 +61,7 @@ def _targets(goal: str, given: list[str], file: str, tree: Tree, path: str) -> S
     return scope
 
 
-def just(command: Command) -> Iterator[Answer]:
+def just(command: Command) -> Iterator[Binding]:
     line = command.line("just")
     # Options after the recipe are its own; one before it may ask for anything but a run.
     is_run = all(name in command.context.packs["options.just"] for name, _ in line.options)
@@ -77,25 +78,25 @@ def just(command: Command) -> Iterator[Answer]:
 
 def _recipes(
     command: Command, top: Manifest | None, names: list[str], words: list[Token]
-) -> Iterator[Answer]:
+) -> Iterator[Binding]:
     """A word after a recipe without parameters is the next recipe."""
     manifest = top
     for word in words:
         if not command.is_name(word, "-_"):
             return
-        answer = next(command.in_manifest(manifest, names, word, just_recipes), None)
-        if answer is None:
+        binding = next(command.in_manifest(manifest, names, word, just_recipes), None)
+        if binding is None:
             return
-        yield answer
-        found = answer.resolution
-        if not isinstance(found, Found) or found.fact is None:
+        yield binding
+        recipe = binding.member
+        if recipe is None:
             return
-        if "mod" in found.fact.traits:
-            path = just_module(found.place.tree, Member(found.place.path, found.fact))
+        if "mod" in recipe.fact.traits:
+            path = just_module(binding.tree, recipe)
             if path is None:
                 return
-            manifest = Manifest(found.place.tree, path, is_certain=True)
-        elif found.fact.members or found.fact.open or "alias" in found.fact.traits:
+            manifest = Manifest(binding.tree, path, is_certain=True)
+        elif recipe.fact.members or recipe.fact.open or "alias" in recipe.fact.traits:
             return
         else:
             manifest = top

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from functools import partial
 
 from skillcheck.codebase.commands.manifests import joined, united
 from skillcheck.codebase.commands.node import (
@@ -16,23 +17,17 @@ from skillcheck.codebase.project import files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.command import (
-    Answer,
-    Command,
-    Doubt,
-    Line,
-    Manifest,
-    answers,
-    split,
-)
-from skillcheck.resolve.results import Found, NotIn, Reason, Unknown
+from skillcheck.resolve.commands.binding import Binding
+from skillcheck.resolve.commands.command import Command, Line, Manifest, after, split
+from skillcheck.resolve.commands.explainers import CommandReason
+from skillcheck.resolve.results import Reason, Unknown
 
 _NAMES = ("package.json",)
 _RUN = ("run", "run-script")
 _SELECTS = ("--workspace", "--filter", "-F", "-w")
 
 
-def package_manager(command: Command) -> Iterator[Answer]:
+def package_manager(command: Command) -> Iterator[Binding]:
     line = _own_words(command)
     selectors, words = line.values(*_SELECTS), line.plain
     if command.program == "yarn" and words[1:] and words[0].text == "workspace":
@@ -43,24 +38,28 @@ def package_manager(command: Command) -> Iterator[Answer]:
         return
     is_everywhere = line.has("-r", "--recursive", "--workspaces", "-w") and not selectors
     for selector in selectors:
-        chosen = list(_select(command, manifest, selector))
-        yield from chosen
-        found = chosen[0].resolution if chosen else None
-        if chosen and not isinstance(found, Found):
+        package = _selected(command, manifest, selector)
+        member = package and package.member
+        yield from [package] if package else []
+        if package and not member:
             return
-        if isinstance(found, Found) and not selectors[1:]:
-            manifest = Manifest(found.place.tree, found.place.path, is_certain=True)
+        if package and member and not selectors[1:]:
+            manifest = Manifest(package.tree, member.path, is_certain=True)
         else:
             is_everywhere = True
     script = _script(command, words)
     if script is None or line.has("--if-present", "-g", "--global"):
         return
     if is_everywhere and manifest:
-        results = answers(command.look_up_ours(manifest.tree, script, _all_scripts), script)
+        bindings = iter([Binding(script, manifest.tree, _all_scripts)])
     else:
-        results = command.in_manifest(manifest, _NAMES, script, node_scripts)
+        bindings = command.in_manifest(manifest, _NAMES, script, node_scripts)
     runs_programs = command.program in ("yarn", "bun") or words[0] is script
-    yield from (_excused(command, answer, runs_programs) for answer in results)
+    runs_programs = runs_programs and command.program != "npm"
+    # A dependency may name its program as it likes, but hardly with a colon.
+    is_doubtful = runs_programs and ":" not in script.text and bool(dependencies(command.tree))
+    provider = partial(_provider, command, script.text, runs_programs)
+    yield from (b._replace(provider=provider, is_doubtful=is_doubtful) for b in bindings)
 
 
 def _own_words(command: Command) -> Line:
@@ -76,15 +75,14 @@ def _own_words(command: Command) -> Line:
     return split([word for word in words if word.start <= last.start], valued)
 
 
-def _select(command: Command, manifest: Manifest | None, selector: Token) -> Iterator[Answer]:
-    """Nothing for a pattern, or for a folder that holds several packages."""
-    name = Token(selector.text.removeprefix("./"), selector.start + 2 * (selector.text[:2] == "./"))
+def _selected(command: Command, manifest: Manifest | None, selector: Token) -> Binding | None:
+    """None for a pattern, or for a folder that holds several packages."""
+    name = after(selector, 2 if selector.text.startswith("./") else 0)
     if manifest is None or not command.is_name(name, "-_./@"):
-        return
+        return None
+    package = Binding(name, manifest.tree, node_packages)
     folder = joined(posixpath.dirname(manifest.path), name.text)
-    result = command.look_up_ours(manifest.tree, name, node_packages)
-    if isinstance(result, Found) or not manifest.tree.paths.is_folder(folder):
-        yield from answers(result, name)
+    return package if package.member or not manifest.tree.paths.is_folder(folder) else None
 
 
 def _script(command: Command, words: list[Token]) -> Token | None:
@@ -104,19 +102,12 @@ def _all_scripts(tree: Tree) -> Scope | None:
     return united("the workspace", (node_scripts(tree, p) for p in files_named(tree, *_NAMES)))
 
 
-def _excused(command: Command, answer: Answer, runs_programs: bool) -> Answer:
+def _provider(command: Command, name: str, runs_programs: bool) -> Unknown | None:
     """A name that is no script may be the tool's own, or a file or a program that it runs."""
-    result, name, tree = answer.resolution, answer.name.text, command.tree
-    if isinstance(result, Found | Unknown):
-        return answer
+    tree = command.tree
     if name in ("env", "restart") or (name == "start" and tree.paths.ending_in("server.js")):
-        return answer._replace(resolution=Unknown(Doubt.OWN_OF_TOOL, command.program))
-    if not runs_programs or command.program == "npm":
-        return answer
+        return Unknown(CommandReason.OWN_OF_TOOL, command.program)
     is_file = command.program == "bun" and ("." in name or tree.paths.by_stem(name))
-    if is_file or may_be_program(tree, name):
-        why = "it may be a file, or the program of a dependency"
-        return answer._replace(resolution=Unknown(Reason.OPEN_SCOPE, why))
-    if isinstance(result, NotIn) and ":" not in name and dependencies(tree):
-        return answer._replace(resolution=result._replace(is_doubtful=True))
-    return answer
+    if runs_programs and (is_file or may_be_program(tree, name)):
+        return Unknown(Reason.OPEN_SCOPE, "it may be a file, or the program of a dependency")
+    return None

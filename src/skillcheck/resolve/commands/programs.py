@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 from functools import partial
 
+from skillcheck.codebase.commands.manifests import joined
 from skillcheck.codebase.commands.options import parser_of
 from skillcheck.codebase.commands.parsers import Parser
-from skillcheck.codebase.commands.python_projects import entry_point, installed_commands
+from skillcheck.codebase.commands.python_projects import (
+    entry_point,
+    installed_commands,
+    installed_package,
+)
 from skillcheck.codebase.modules import (
     as_member,
     folder_of,
@@ -16,14 +22,16 @@ from skillcheck.codebase.modules import (
     module_scope,
     why_unlisted,
 )
+from skillcheck.codebase.project import unquoted
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.command_lines import is_python, script_of
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.arguments import resolve_arguments
-from skillcheck.resolve.commands.command import Answer, Command, answers, pieces
+from skillcheck.resolve.commands.arguments import bind_arguments
+from skillcheck.resolve.commands.binding import Binding, Certainty
+from skillcheck.resolve.commands.command import Command, pieces
 from skillcheck.resolve.paths.routes import routes
-from skillcheck.resolve.results import Found, Gone, Place, Unknown
+from skillcheck.resolve.results import Unknown
 
 
 def module_run_by(command: Command) -> tuple[Token, tuple[Token, ...]] | None:
@@ -39,31 +47,32 @@ def module_run_by(command: Command) -> tuple[Token, tuple[Token, ...]] | None:
     return words[at + 1], words[at + 2 :]
 
 
-def module(command: Command, dotted: Token) -> Iterator[Answer]:
+def module(command: Command, dotted: Token) -> Iterator[Binding]:
     tree, parts = command.tree, list(pieces(dotted, "."))
     if not all(part.text.isidentifier() for part in parts) or not command.is_name(dotted, "._"):
         return
     base = command.reference.base
     near = f"{base}/_".lstrip("/") if base else command.reference.document.path
-    if path := locate(tree, dotted.text, near):
-        yield Answer(Found(Place(tree, path)), dotted)
-        yield from resolve_arguments(command, tree, partial(_module_parser, dotted.text, near))
-        return
     if not locate(tree, parts[0].text, near):
-        gone = command.drift(tree, parts[0], partial(_top_level, parts[0].text, near))
-        yield from answers(gone, parts[0], dotted)
-        return
-    for depth, part in enumerate(parts[1:], 1):
-        package = ".".join(outer.text for outer in parts[:depth])
-        if not locate(tree, f"{package}.{part.text}", near):
-            result = command.look_up(tree, part, partial(_submodules, package, part.text))
-            yield from answers(result, part, dotted)
-            return
+        near = next(iter(installed_package(tree, parts[0].text)), near)
+    if locate(tree, dotted.text, near):
+        yield Binding(dotted, tree, partial(_importable, dotted.text, near))
+        yield from bind_arguments(command, tree, partial(_module_parser, dotted.text, near))
+    elif not locate(tree, parts[0].text, near):
+        top = partial(_importable, parts[0].text, near)
+        yield Binding(parts[0], tree, top, Certainty.ANYONES, is_only_source=True, at=dotted)
+    else:
+        names = [part.text for part in parts]
+        depth = next(
+            n for n in range(1, len(parts)) if not locate(tree, ".".join(names[: n + 1]), near)
+        )
+        opener = partial(_submodules, ".".join(names[:depth]), names[depth])
+        yield Binding(parts[depth], tree, opener, Certainty.NAMED, at=dotted)
 
 
-def _top_level(name: str, near: str, tree: Tree) -> Scope:
-    path = module_path(tree, name, near)
-    members = {name: as_member(path)} if path else {}
+def _importable(dotted: str, near: str, tree: Tree) -> Scope:
+    path = locate(tree, dotted, near)
+    members = {dotted: as_member(path)} if path else {}
     return Scope("the repository", "module", "", None, members, "it may be installed")
 
 
@@ -85,7 +94,7 @@ def _module_parser(dotted: str, near: str, tree: Tree) -> Parser | None:
     return parser_of(tree, path, "") if path else None
 
 
-def program(command: Command) -> Iterator[Answer]:
+def program(command: Command) -> Iterator[Binding]:
     script = script_of(command.reference.parts)
     if script is None or (script is command.reference.parts[0] and "bin/" in script.text):
         yield from _installed(command)
@@ -93,7 +102,7 @@ def program(command: Command) -> Iterator[Answer]:
     if script and words and (file := file_of(command, script)):
         tree, path = file
         opener = partial(_script_parser, path)
-        yield from resolve_arguments(command._replace(words=words), tree, opener)
+        yield from bind_arguments(command._replace(words=words), tree, opener)
 
 
 def _script_parser(path: str, tree: Tree) -> Parser | None:
@@ -110,23 +119,25 @@ def file_of(command: Command, path: Token) -> tuple[Tree, str] | None:
     return None
 
 
-def _installed(command: Command) -> Iterator[Answer]:
+def _installed(command: Command) -> Iterator[Binding]:
     tree, first = command.tree, command.reference.parts[0]
     if command.program in tree.packs["programs.names"] or is_python(command.program):
         return
     name = Token(command.program, first.end - len(command.program))
     scope = installed_commands(tree)
     if scope and name.text in scope.members:
-        yield from resolve_arguments(command, tree, partial(_entry_parser, name.text))
+        yield from bind_arguments(command, tree, partial(_entry_parser, name.text))
     elif scope and scope.members and "-" in name.text and command.is_name(name):
-        result = command.look_up(tree, name, installed_commands)
-        yield from answers(result, name) if isinstance(result, Gone) else ()
+        yield Binding(name, tree, installed_commands, Certainty.ANYONES)
 
 
 def _entry_parser(name: str, tree: Tree) -> Parser | None:
     scope = installed_commands(tree)
     if scope is None or name not in scope.members:
         return None
-    dotted, function, near = entry_point(scope.members[name])
+    command = scope.members[name]
+    if command.path.endswith("package.json"):
+        return parser_of(tree, joined(posixpath.dirname(command.path), unquoted(command.fact)), "")
+    dotted, function, near = entry_point(command)
     path = module_path(tree, dotted, near)
     return parser_of(tree, path, function) if path and function else None

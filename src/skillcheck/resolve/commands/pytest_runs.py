@@ -11,16 +11,17 @@ from skillcheck.codebase.project import dig
 from skillcheck.codebase.scopes import Scope, scope_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.instructions.stance import Stance
-from skillcheck.resolve.commands.command import Answer, Command, Doubt, answers, pieces
+from skillcheck.resolve.commands.binding import Binding, Certainty
+from skillcheck.resolve.commands.command import Command, pieces
+from skillcheck.resolve.commands.explainers import CommandReason
 from skillcheck.resolve.commands.programs import file_of
-from skillcheck.resolve.results import Found, NotIn, Proof, Unknown
+from skillcheck.resolve.results import Unknown
 
 _MARKER = re.compile(r"\b(?:not|and|or)\b|(\w+)(?:\([^()]*\))?")
 _WITHOUT_TESTS = ("object", "TestCase", "unittest.TestCase")
 
 
-def pytest(command: Command) -> Iterator[Answer]:
+def pytest(command: Command) -> Iterator[Binding]:
     line = command.line("pytest")
     for expression in line.values("-m"):
         is_plain = not any(mark in expression.text for mark in "$<{[")
@@ -34,28 +35,24 @@ def pytest(command: Command) -> Iterator[Answer]:
             )
 
 
-def _marker(command: Command, name: Token) -> Iterator[Answer]:
-    if name.text in command.context.packs["python.markers"]:
-        yield Answer(Unknown(Doubt.OWN_OF_TOOL, "pytest"), name)
-    elif command.is_name(name):
-        opener = partial(markers, name=name.text)
-        yield from answers(command.look_up_ours(command.tree, name, opener), name)
+def _marker(command: Command, name: Token) -> Iterator[Binding]:
+    is_own = name.text in command.context.packs["python.markers"]
+    provider = partial(Unknown, CommandReason.OWN_OF_TOOL, "pytest") if is_own else None
+    if command.is_name(name):
+        yield Binding(name, command.tree, partial(markers, name=name.text), provider=provider)
 
 
-def _node(command: Command, path: Token, *names: Token) -> Iterator[Answer]:
+def _node(command: Command, path: Token, *names: Token) -> Iterator[Binding]:
+    """Only the first name that is not there, or else the last."""
     file = file_of(command, path)
     for depth, name in enumerate(names) if file else ():
         if file is None or not command.is_name(name, "_"):
             return
-        classes = [outer.text for outer in names[:depth]]
-        result = command.look_up(file[0], name, partial(_tests, file[1], classes))
-        if isinstance(result, NotIn):  # examples make up the names of tests freely
-            block = command.reference.block
-            stance = command.context.wording(block.document).of_block(block)
-            is_example = stance is Stance.EXAMPLE
-            result = Unknown(stance) if is_example else result._replace(proof=Proof.NAMESPACE)
-        if name is names[-1] or not isinstance(result, Found):
-            yield from answers(result, name)
+        opener = partial(_tests, file[1], [outer.text for outer in names[:depth]])
+        # Examples make up the names of tests freely, even in a file that is real.
+        binding = Binding(name, file[0], opener, Certainty.PLACED)
+        if name is names[-1] or not binding.member:
+            yield binding
             return
 
 

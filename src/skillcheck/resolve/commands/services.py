@@ -12,11 +12,11 @@ from skillcheck.codebase.facts import Kind
 from skillcheck.codebase.scopes import Scope, scope_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.command import Answer, Command, answers
-from skillcheck.resolve.results import Found
+from skillcheck.resolve.commands.binding import Binding, Certainty
+from skillcheck.resolve.commands.command import Command
 
 
-def gh(command: Command) -> Iterator[Answer]:
+def gh(command: Command) -> Iterator[Binding]:
     line, tree = command.line("gh"), command.tree
     verbs = [word.text for word in line.plain[:2]]
     is_run = verbs == ["workflow", "run"]
@@ -31,12 +31,11 @@ def gh(command: Command) -> Iterator[Answer]:
     by_file = name.text.endswith((".yml", ".yaml"))
     if not command.is_name(name, "-_. ") or not (is_run or by_file):
         return
-    result = command.look_up_ours(tree, name, partial(_workflows, name.text, by_file))
-    yield from answers(result, name)
-    if isinstance(result, Found):
-        opener = partial(workflow_inputs, path=result.place.path)
+    workflow = Binding(name, tree, partial(_workflows, name.text, by_file))
+    yield workflow
+    if member := workflow.member:
         for key in _keys(line.values("-f", "-F", "--field", "--raw-field")):
-            yield from answers(command.look_up(tree, key, opener), key)
+            yield Binding(key, tree, partial(workflow_inputs, path=member.path), Certainty.NAMED)
 
 
 def _is_ours(tree: Tree, repository: str) -> bool:
@@ -58,7 +57,7 @@ def _keys(settings: list[Token]) -> list[Token]:
     return [key for key in keys if key.text.replace("-", "_").isidentifier()]
 
 
-def docker(command: Command) -> Iterator[Answer]:
+def docker(command: Command) -> Iterator[Binding]:
     line = command.line("docker")
     context = line.plain[-1].text if line.plain else ""
     file = line.value("-f", "--file") or posixpath.join(context, "Dockerfile")
@@ -74,8 +73,7 @@ def docker(command: Command) -> Iterator[Answer]:
     ]
     for names, kind, noun in wanted:
         for name in names:
-            opener = partial(_declared, manifest.path, kind, noun)
-            yield from answers(command.look_up_ours(manifest.tree, name, opener), name)
+            yield Binding(name, manifest.tree, partial(_declared, manifest.path, kind, noun))
 
 
 def _declared(path: str, kind: Kind, noun: str, tree: Tree) -> Scope | None:
