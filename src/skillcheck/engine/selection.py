@@ -13,6 +13,7 @@ from skillcheck.errors import Unreadable
 from skillcheck.instructions.discovery import MARKDOWN
 from skillcheck.instructions.markdown import read_blocks
 from skillcheck.model import CheckedClaim, Finding, Passage, Result, Unaccounted, summarise
+from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.plumbing.encoding import decode
 from skillcheck.plumbing.phrases import listed
 from skillcheck.repository.snapshot import Snapshot, commit_snapshot
@@ -97,7 +98,7 @@ def _written_lines(result: Result, request: Request) -> Iterator[tuple[str, int]
         renamed = _wording(then, gone) if is_any_new else set()
         for path, source in result._sources.items():
             known = _wording(then, [path]) if path in then.files else renamed
-            for words, lines in _blocks(path, source.text):
+            for words, lines in _blocks(path, decode(source.data).text):
                 if words not in known:
                     yield from ((path, line) for line in lines)
 
@@ -112,6 +113,9 @@ def _wording(snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
 
 
 def _blocks(path: str, text: str) -> Iterator[tuple[str, range]]:
+    if is_configuration(path):
+        yield from ((line.strip(), range(n, n + 1)) for n, line in enumerate(text.split("\n"), 1))
+        return
     with suppress(Unreadable):
         document = read_blocks(path, text)
         for block in document.blocks:

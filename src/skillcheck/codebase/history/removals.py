@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skillcheck.codebase.history import History
 from skillcheck.codebase.history.blocks import holds
 from skillcheck.codebase.source import SourceFile
+from skillcheck.plumbing.agent_json import is_configuration
 
 _HOPS = 8
 _COMMITS = 20
@@ -44,7 +45,8 @@ def trace_removal(
             path = home
         else:
             first = first or Removal(commit)
-            rename = change.rename_of(name, path)
+            # What took its place in an agent's configuration may be a secret.
+            rename = None if is_configuration(path) else change.rename_of(name, path)
             if rename is None:
                 break
             name, path, is_sure = rename.successor, rename.path, is_sure and rename.is_sure
