@@ -4,18 +4,23 @@ set -euo pipefail
 
 # -I keeps the checked repository, which is the current folder, off Python's import path.
 environment="${RUNNER_TEMP:?}/skillcheck-environment"
+# Windows keeps an environment's programs in Scripts.
+interpreter() {
+  if [[ -e "$environment/Scripts/python.exe" ]]; then echo "$environment/Scripts/python.exe"; else echo "$environment/bin/python"; fi
+}
 if [[ ! -e "$environment/installed-from" || "$(<"$environment/installed-from")" != "$GITHUB_ACTION_PATH" ]]; then
   "${INPUT_PYTHON:-python3}" -I -m venv "$environment"
-  "$environment/bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+  "$(interpreter)" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
   printf '%s' "$GITHUB_ACTION_PATH" >"$environment/installed-from"
 fi
 
 cd -- "${INPUT_WORKING_DIRECTORY:-.}"
 caveats=""
 
+is_true() { [[ "$1" == [Tt][Rr][Uu][Ee] ]]; }
 has_commit() { git rev-parse --quiet --verify --end-of-options "$1^{commit}" >/dev/null 2>&1; }
 fetch() {
-  [[ "${INPUT_FETCH_HISTORY:-true}" == [Tt][Rr][Uu][Ee] ]] &&
+  is_true "${INPUT_FETCH_HISTORY:-true}" &&
     GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags --no-recurse-submodules "$@" 2>/dev/null
 }
 holds() {
@@ -85,6 +90,8 @@ option --select "${INPUT_SELECT:-}"
 option --ignore "${INPUT_IGNORE:-}"
 option --config "${INPUT_CONFIG:-}"
 option --baseline "${INPUT_BASELINE:-}"
+option --upstream "${INPUT_UPSTREAM:-}"
+if is_true "${INPUT_STRICT:-}"; then options+=(--strict); fi
 option --output "${INPUT_SARIF_FILE:-}"
 while read -r root; do option --root "$root"; done <<<"${INPUT_ROOTS:-}"
 options+=("$state" --)
@@ -92,4 +99,10 @@ while read -r path; do
   if [[ -n "$path" ]]; then options+=("$path"); fi
 done <<<"${INPUT_PATHS:-}"
 
-SKILLCHECK_CAVEATS="$caveats" exec "$environment/bin/python" -I -m skillcheck.frontends.github_action "${options[@]}"
+repair=""
+if is_true "${INPUT_REPAIR:-}" || [[ -n "${INPUT_AGENT:-}" ]]; then
+  repair="$(mktemp -d "$RUNNER_TEMP/skillcheck-repair.XXXXXX")"
+fi
+
+SKILLCHECK_CAVEATS="$caveats" SKILLCHECK_REPAIR_FOLDER="$repair" SKILLCHECK_AGENT="${INPUT_AGENT:-}" \
+  exec "$(interpreter)" -I -m skillcheck.frontends.github_action "${options[@]}"

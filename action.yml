@@ -34,6 +34,20 @@ inputs:
   baseline:
     description: A file of accepted findings.
     default: ""
+  strict:
+    description: Whether to fail on names that the code lacks and nothing explains.
+    default: "false"
+  upstream:
+    description: The project that this one is a fork of, as a folder or a revision.
+    default: ""
+  repair:
+    description: Whether to output a patch with the safe fixes, and a body for its pull request.
+    default: "false"
+  agent:
+    description: >-
+      An installed agent (claude, codex or gemini) that reviews the files, and whose corrections
+      join the repair. It is refused on a pull request.
+    default: ""
   sarif-file:
     description: Also write a SARIF report here.
     default: ""
@@ -63,6 +77,15 @@ outputs:
   sarif-file:
     description: The path of the SARIF report, if one was asked for.
     value: ${{ steps.check.outputs.sarif-file }}
+  fixed:
+    description: The number of findings that the repair corrects.
+    value: ${{ steps.check.outputs.fixed }}
+  patch-file:
+    description: The path of the repair's patch, if there is anything to change.
+    value: ${{ steps.check.outputs.patch-file }}
+  body-file:
+    description: The path of the body for that patch's pull request.
+    value: ${{ steps.check.outputs.body-file }}
 
 runs:
   using: composite
@@ -81,6 +104,10 @@ runs:
         INPUT_ROOTS: ${{ inputs.roots }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_UPSTREAM: ${{ inputs.upstream }}
+        INPUT_REPAIR: ${{ inputs.repair }}
+        INPUT_AGENT: ${{ inputs.agent }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_FETCH_HISTORY: ${{ inputs.fetch-history }}
         INPUT_PYTHON: ${{ inputs.python }}

@@ -17,12 +17,13 @@ from typing import NamedTuple
 from measuring import git
 
 from skillcheck.engine import Session
-from skillcheck.engine.desk import open_desk
 from skillcheck.engine.request import Request
+from skillcheck.engine.reviewing import open_review
 from skillcheck.model import Result
-from skillcheck.report.queue import REPLY, as_prompt
+from skillcheck.report.review.guide import REPLY
+from skillcheck.report.review.prompt import Prompter
 from skillcheck.report.wording import reread_lines
-from skillcheck.review.queue import batches
+from skillcheck.review.replies import spelled_out
 
 FEW = 5
 
@@ -59,10 +60,12 @@ def last_commit(session: Session, tree: Path, files: Iterable[str] = ()) -> Resu
 
 def review(session: Session, tree: Path) -> Reading:
     """Measures the prompts that `--with` would send, and answers that every passage holds."""
-    with open_desk(session, Request(repo=tree)) as desk:
-        queue = [desk.question(passage) for passage in desk.waiting]
-        desk.record([{"id": question.id, "verdict": "holds"} for question in queue])
-    return Reading(len(queue), sum(len(as_prompt(batch, {}, REPLY)) for batch in batches(queue)))
+    with open_review(session, Request(repo=tree)) as run:
+        prompter = Prompter(run.state, run.locator, run.roots)
+        size = sum(len(prompter.prompt(batch, REPLY)) for batch in run.batches())
+        names = [{"id": name.id, "is": "external"} for name in run.names]
+        run.record(spelled_out({"holds": [p.id for p in run.passages], "names": names}))
+        return Reading(len(run.passages), size)
 
 
 def show(tree: Path, commit: str, result: Result) -> None:

@@ -1,10 +1,13 @@
 """A small repository with one false sentence, and the steps of a review of it."""
 
 import json
+import re
+from hashlib import sha256
 
 from support import report, run
 
-FILE = "skillcheck-reviews.json"
+FOLDER = "skillcheck-reviews"
+FILE = f"{FOLDER}/claude-md-{sha256(b'CLAUDE.md').hexdigest()[:6]}.jsonl"
 PRESS = '''\
 import os
 
@@ -51,6 +54,21 @@ def waiting(*arguments):
 
 def ids(*arguments):
     return {passage["text"].strip(): passage["id"] for passage in queue(*arguments)}
+
+
+def at(lines, name="CLAUDE.md"):
+    """An id as the prompt teaches it."""
+    id = re.search(rf"(?m)^## Document (\w+): {re.escape(name)}$", run("review").stdout)[1]
+    return f"{id}:{lines}"
+
+
+def names():
+    content = json.loads(run("review", "--format", "json").stdout)
+    return {name["subject"]: name["id"] for name in content["names"]}
+
+
+def stored(repo):
+    return [json.loads(line) for line in repo.read(FILE).split("\n")[1:] if line]
 
 
 def objection(id, **changes):

@@ -105,8 +105,8 @@ async def test_an_agent_works_through_the_review_queue(repo):
         queue = await call(client, "get_passages")
         false, true, advice = queue["passages"]
         assert "Before you answer false" in queue["guide"]
-        assert (queue["total"], false["text"]) == (3, f"    7| {FALSE}")
-        assert f"    8|     {QUOTE['text']}" in false["code"][0]["text"].split("\n")
+        assert (queue["total"], false["text"]) == (3, f"7| {FALSE}")
+        assert QUOTE["text"] in false["code"][0]["text"]
         assert (await call(client, "get_passages", since="HEAD"))["total"] == 0
 
         answers = [
@@ -121,8 +121,8 @@ async def test_an_agent_works_through_the_review_queue(repo):
         await call(client, "record_answers", answers=[objection(false["id"])])
         assert subjects(await call(client, "check_files")) == ["three times"]
         rest = await call(client, "get_passages", guide=False)
-        assert (rest["guide"], [p["text"] for p in rest["passages"]]) == ("", [f"    3| {ADVICE}"])
-    assert repo.git("status", "--porcelain") == f"?? {FILE}"
+        assert (rest["guide"], [p["text"] for p in rest["passages"]]) == ("", [f"3| {ADVICE}"])
+    assert repo.git("status", "--porcelain") == "?? skillcheck-reviews/"
 
 
 async def test_the_queue_and_the_refusals_fit_the_limit(repo):

@@ -19,6 +19,7 @@ from reviewing import (
     record,
     replace_in,
     review_all,
+    stored,
     waiting,
 )
 from support import COMMAND, report, run
@@ -59,14 +60,16 @@ def test_an_answer_survives_moved_lines_comments_and_a_reformat(reviewed):
 
 
 def test_an_answer_survives_a_moved_and_rewrapped_passage_and_renamed_files(reviewed):
-    reviewed.write({"CLAUDE.md": document(TRUE, "## Later", FALSE.replace(" before", "\nbefore"))})
+    reviewed.write(
+        {"CLAUDE.md": document(TRUE, "Water them.", FALSE.replace(" before", "\nbefore"))}
+    )
     reviewed.write({"orchard/AGENTS.md": document(ADVICE)})
     assert places() == [("CLAUDE.md", 7, "orchard/press.py", 8)]
     reviewed.move("CLAUDE.md", "AGENTS.md")
     reviewed.move("orchard/press.py", "mill/crusher.py")
     reviewed.commit()
     assert places() == [("AGENTS.md", 7, "mill/crusher.py", 8)]
-    assert waiting() == []
+    assert waiting() == ["Water them."]
 
 
 def test_a_copy_of_a_passage_does_not_inherit_its_answer(reviewed):
@@ -91,7 +94,7 @@ def test_only_the_answer_whose_passage_or_code_changed_lapses(reviewed, name, ol
 
 def test_a_lapsed_objection_is_shown_to_the_next_reader_and_then_replaced(reviewed):
     replace_in(reviewed, "orchard/press.py", "range(1)", "range(3)")
-    assert "changed: three times: The loop runs once." in run("review").stdout
+    assert "Found false before: three times: The loop runs once." in run("review").stdout
     record(holds=[ids()[FALSE]])
     assert "The loop runs once" not in reviewed.read(FILE)
 
@@ -164,10 +167,10 @@ def test_a_models_text_stays_text_in_every_output(repo):
 
 
 def test_a_forged_quote_in_the_file_reports_nothing(reviewed):
-    content = json.loads(reviewed.read(FILE))
-    (answer,) = (answer for answer in content["answers"] if answer["verdict"] == "false")
+    (answer,) = (answer for answer in stored(reviewed) if answer["verdict"] == "false")
     answer["objections"][0]["quotes"] = [{"file": "orchard/press.py", "text": "give_up()"}]
-    reviewed.write({FILE: json.dumps(content)})
+    header = reviewed.read(FILE).partition("\n")[0]
+    reviewed.write({FILE: f"{header}\n{json.dumps(answer)}\n"})
     assert contradicted() == []
 
 
@@ -180,7 +183,7 @@ def test_the_file_is_the_same_in_any_order_and_drops_answers_whose_passage_is_go
     for id in reversed(known):
         record(holds=[id])
     assert repo.read(FILE) == whole
-    assert [json.loads(row.rstrip(","))["id"] for row in whole.split("\n\n")[1:-1]] == known
+    assert [answer["id"] for answer in stored(repo)] == known
     replace_in(repo, "CLAUDE.md", ADVICE, "Water them.")
     record(holds=[ids()["Water them."]])
     assert ADVICE in whole
@@ -203,7 +206,7 @@ def test_branches_that_change_neighbouring_answers_merge(repo):
         record(holds=[id])
         repo.commit()
     repo.git("merge", "-q", "one")
-    verdicts = [answer["verdict"] for answer in json.loads(repo.read(FILE))["answers"]]
+    verdicts = [answer["verdict"] for answer in stored(repo)]
     assert verdicts == ["holds", "holds", "unclear"]
 
 
@@ -220,8 +223,8 @@ def test_runs_at_the_same_time_lose_no_answer(repo, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("\n]}", "\n<<<<<<< HEAD\n", "not valid JSON"),
-        ('"version": 1', '"version": 2', "needs a newer skillcheck"),
+        ("\n\n", "\n<<<<<<< HEAD\n", "not valid JSON"),
+        ('"version": 2', '"version": 3', "needs a newer skillcheck"),
         ('"skillcheck-reviews"', '"other"', "not a review file"),
         ('"holds"', '"false"', "is damaged"),
         ('"The loop runs once."', "7", "is damaged"),
@@ -251,6 +254,7 @@ def test_a_change_that_repairs_the_file_can_be_checked(reviewed):
 def test_a_link_in_the_files_place_is_not_followed(repo, tmp_path):
     plant(repo)
     id = ids()[TRUE]
+    (repo.root / FILE).parent.mkdir()
     (repo.root / FILE).symlink_to(tmp_path / "elsewhere.json")
     done = record(holds=[id])
     assert (done.returncode, "it is a link" in done.stderr) == (2, True)

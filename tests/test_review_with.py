@@ -4,7 +4,6 @@ import fcntl
 import json
 import os
 import pty
-import re
 import shlex
 import struct
 import subprocess
@@ -14,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
+from reviewer import lines_in as asked
 from reviewing import FALSE, FILE, QUOTE, contradicted, document, ids, objection, plant, waiting
 from support import COMMAND, PROJECT, run
 
@@ -58,11 +58,9 @@ def model(repo, tmp_path):
 
 
 def lengthen(repo, count):
-    repo.commit({"CLAUDE.md": document(*(f"Water tree {number}." for number in range(count)))})
-
-
-def asked(prompt):
-    return re.findall(r"(?m)^### id (\w+)$", prompt)
+    """Forty of these fill a prompt."""
+    passages = (f"Water tree {number:03}. ".ljust(418, "-") for number in range(count))
+    repo.commit({"CLAUDE.md": document(*passages)})
 
 
 def test_the_command_gets_the_queue_and_its_answers_are_recorded(model):
@@ -73,7 +71,6 @@ def test_the_command_gets_the_queue_and_its_answers_are_recorded(model):
     assert done.returncode == 0
     assert f"sending 3 passages in 1 prompt, {len(prompt):,} characters" in done.stderr
     assert FALSE in prompt
-    assert QUOTE["text"] in prompt
     assert len(contradicted()) == 1
     assert model.review("crash").returncode == 0
     assert len(model.prompts) == 1
@@ -117,7 +114,7 @@ def test_a_refused_answer_goes_back_once_with_its_reason(model, second, status):
     model.prepare("right", objection(id))
     done = model.review("mixed", second)
     _, again = model.prompts
-    assert asked(again) == [id]
+    assert [line.partition(":")[2] for line in asked(again)] == ["7"]
     assert "was refused: 'give_up()' is not in orchard/press.py" in again
     assert (done.returncode, f"refused {id}" in done.stdout) == (status, bool(status))
     assert waiting() == [FALSE] * status
@@ -128,7 +125,7 @@ def test_passages_that_a_reply_leaves_out_are_asked_once_more(model):
     assert [len(asked(prompt)) for prompt in model.prompts] == [3, 2]
     assert done.returncode == 2
     assert "recorded 2 answers" in done.stdout
-    assert "1 passage got no answer" in done.stderr
+    assert "1 question got no answer" in done.stderr
 
 
 def test_an_answer_for_a_passage_that_was_not_sent_is_refused(model):

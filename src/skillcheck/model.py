@@ -73,10 +73,11 @@ class Fix:
 
 @dataclass(frozen=True)
 class Replacement:
-    """A reviewer's correction, with its reason."""
+    """A reviewer's correction of the `old` text, with its reason."""
 
     edit: Edit
     why: str
+    old: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -148,7 +148,7 @@ def parse_toml(label: str, data: bytes) -> dict[str, Any]:
 
 
 @cache
-def _shipped(pattern: str = "*.toml") -> list[tuple[str, bytes]]:
+def shipped(pattern: str = "*.toml") -> list[tuple[str, bytes]]:
     package = Path(__file__).parent
     # A wheel holds the packs inside the package; an editable install leaves them at the top.
     for folder in (package / "rules", package.parents[1] / "rules"):
@@ -161,7 +161,7 @@ def _shipped(pattern: str = "*.toml") -> list[tuple[str, bytes]]:
 def _name_lists() -> Packs:
     """Too long to parse in every run, so they wait for the first name that the code lacks."""
     lists = Packs()
-    for label, data in _shipped("names/*.toml"):
+    for label, data in shipped("names/*.toml"):
         lists.add(label, data)
     return lists
 
@@ -174,6 +174,6 @@ def load_packs(extra: Iterable[tuple[str, bytes]] = ()) -> Packs:
 @lru_cache(maxsize=4)
 def _union(extra: tuple[tuple[str, bytes], ...]) -> Packs:
     packs = Packs()
-    for label, data in (*_shipped(), *extra):
+    for label, data in (*shipped(), *extra):
         packs.add(label, data)
     return packs

@@ -41,6 +41,7 @@ RULES = (
     "conflicting-claims",
     "changed-since-pin",
     "contradicted",
+    "wrong-code",
     "unaccounted-name",
     "unused-ignore",
     "unreadable-file",

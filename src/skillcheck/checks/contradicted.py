@@ -1,9 +1,9 @@
-"""A model judged a passage false, and the code that it quoted is still there.
+"""A model judged a passage or a name false, and its proof still holds.
 
-`skillcheck review` records the answer in `skillcheck-reviews.json`, once it has found the false
-words in the passage and each quote in the code. `verify` replays that file and calls no model. The
-quotes are checked but the reasoning is the model's, so this is a warning. It lapses when the
-passage or its code changes.
+`skillcheck review` records the answer in `skillcheck-reviews/`, once it has found the false words
+in the passage and checked the proof against the code. `verify` replays that record and calls no
+model. The reasoning is the model's, so this is a warning, or an error under `--strict`. It lapses
+when the statement or its code changes. `review --fix` writes the answer's replacement.
 
 Wrong, if a review quotes `for attempt in range(1):`:
 

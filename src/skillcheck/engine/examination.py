@@ -16,11 +16,10 @@ from skillcheck.engine.request import Request
 from skillcheck.engine.touched import state_of
 from skillcheck.engine.workspace import Workspace
 from skillcheck.instructions.library import Library
-from skillcheck.model import Answer
 from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.roots import assigned_paths
-from skillcheck.review.file import Review
+from skillcheck.review.state import ReviewState
 
 
 class Examination:
@@ -29,10 +28,7 @@ class Examination:
     ) -> None:
         self.request, self.workspace, self.documents = request, workspace, documents
         self.judgements: dict[str, Judgement] = {}
-        # The standing answers of reviews, by the file and offset of their passages.
-        self.answers: dict[tuple[str, int], Answer] = {}
-        # The answers whose code has changed, by the id of their passages.
-        self.lapsed: dict[str, Review] = {}
+        self.review = ReviewState()
         packs, settings, memory = workspace.packs, workspace.settings, Memory()
         prose = (path for path in documents.sources if not is_configuration(path))
         unproving = {*prose, "skillcheck.toml", *settings.packs}

@@ -39,7 +39,10 @@ def findings_of(run: Examination) -> list[Finding]:
     places = list(_unreadable(run)) if "unreadable-file" in workspace.rules else []
     for document, verdicts in _judged(run):
         refuted = [verdict for verdict in verdicts if verdict.is_refuted]
-        places += [_finding(document, v) for v in graded(document, refuted, workspace.packs)]
+        places += [
+            run.review.attached(_finding(document, v), v)
+            for v in graded(document, refuted, workspace.packs)
+        ]
     levels = workspace.settings.severity
     if run.request.strict or workspace.settings.strict:
         places += map(as_finding, unaccounted_of(run))
@@ -126,20 +129,21 @@ def claims_of(run: Examination) -> Iterator[CheckedClaim]:
 def passages_of(run: Examination) -> Iterator[Passage]:
     for document, verdicts in _judged(run):
         starts = [verdict.subject.start for verdict in verdicts]
-        spans = run.judgements[document.path].passages
-        for start, end, headings, *_ in (span for span in spans if not span.is_label):
+        for start, end, headings, *_, is_label in run.judgements[document.path].passages:
             inside = verdicts[bisect_left(starts, start) : bisect_left(starts, end)]
-            yield Passage(
+            passage = Passage(
                 file=document.path,
                 line=document.position(start)[0],
                 end_line=document.position(end)[0],
                 text=document.text[start:end],
                 headings=headings,
-                answer=run.answers.get((document.path, start)),
                 rests_on=tuple(
                     dict.fromkeys(verdict.anchor for verdict in inside if verdict.anchor)
                 ),
             )
+            passage = run.review.answered(passage, start)
+            if passage.objections or not is_label:
+                yield passage
 
 
 def notes_of(run: Examination) -> Iterator[str]:

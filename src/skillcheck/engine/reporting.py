@@ -11,13 +11,13 @@ from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.examination import Examination
 from skillcheck.engine.findings import findings_of
 from skillcheck.engine.ignores import unclosed_comments
+from skillcheck.engine.replay import record_notes
 from skillcheck.engine.reread import to_reread
 from skillcheck.engine.since import Base
 from skillcheck.engine.unaccounted import as_finding, unaccounted_of
 from skillcheck.model import Finding, Reread, Unaccounted
 from skillcheck.plumbing.phrases import plural, short
 from skillcheck.repository.snapshot import Index, WorkTree
-from skillcheck.review.file import NAME as REVIEW_FILE
 
 
 @dataclass
@@ -83,8 +83,8 @@ def _unread_records(run: Examination) -> Iterator[str]:
     if home.repo is None or not isinstance(home, WorkTree | Index):
         return
     is_listed = isinstance(home, WorkTree) and home.shows_untracked
-    for name in (DEFAULT_NAME, REVIEW_FILE):
-        is_given = name == DEFAULT_NAME and (run.request.baseline or run.request.write_baseline)
-        if not is_given and name not in home.files and os.path.isfile(home.root / name):
-            why = "ignores" if is_listed else "does not track"
-            yield f"{name} was not read, as git {why} it; run git add -f {name}"
+    name, is_given = DEFAULT_NAME, run.request.baseline or run.request.write_baseline
+    if not is_given and name not in home.files and os.path.isfile(home.root / name):
+        why = "ignores" if is_listed else "does not track"
+        yield f"{name} was not read, as git {why} it; run git add -f {name}"
+    yield from record_notes(run)

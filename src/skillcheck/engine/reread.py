@@ -35,7 +35,7 @@ def to_reread(run: Examination, new_findings: Sequence[Finding]) -> tuple[Reread
     def is_seen_to(passage: JudgedPassage) -> bool:
         lines = range(passage.line, passage.end_line + 1)
         return (
-            (passage.file, passage.start) in run.answers
+            bool((standing := run.review.of(passage)) and standing.answer)
             or any((passage.file, line) in reported for line in lines)
             or wording(passage.text) not in earlier_wording(passage.file)
         )
@@ -43,7 +43,9 @@ def to_reread(run: Examination, new_findings: Sequence[Finding]) -> tuple[Reread
     reasons: dict[JudgedPassage, list[Evidence]] = defaultdict(list)
     with context.asking_history():
         if any(map(context.main.is_evidence, history.changes_since(base))):
-            for passage, evidence in in_doubt(context, base, all_passages(run), run.lapsed):
+            passages = [passage for passage in all_passages(run) if not passage.span.is_label]
+            lapsed = {p.id: s.review for p in passages if (s := run.review.of(p)) and s.lapse}
+            for passage, evidence in in_doubt(context, base, passages, lapsed):
                 if evidence not in reasons.get(passage, ()) and not is_seen_to(passage):
                     reasons[passage].append(evidence)
     return tuple(

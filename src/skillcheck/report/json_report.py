@@ -40,6 +40,7 @@ def _totals(result: Result) -> dict[str, Any]:
             "statements": summary.statements,
             "passages": summary.passages,
             "unreviewed": summary.unreviewed,
+            "unsupported": summary.unsupported,
             "unaccounted": summary.unaccounted,
         },
         "notes": list(result.notes),

@@ -27,21 +27,21 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 def render(result: Result, patch: str = "") -> str:
     parts = [f"## skillcheck: {outcome(result)}", f"{counts(result)}."]
     parts += [f"{line.capitalize()}." for line in coverage(result)]
-    parts += [f"> {_text(note)}" for note in result.notes[:50]]
+    parts += [f"> {escaped(note)}" for note in result.notes[:50]]
     if result.findings:
         parts.append(_findings(result).strip("\n"))
     if names := new_names(result):
-        lines = "\n".join(f"- {_text(line)}" for line in name_lines(names, 100))
-        parts += [f"### To account for: {names_title(names)}", lines, _text(HOW_TO_ANSWER)]
+        lines = "\n".join(f"- {escaped(line)}" for line in name_lines(names, 100))
+        parts += [f"### To account for: {names_title(names)}", lines, escaped(HOW_TO_ANSWER)]
     if result.reread:
-        passages = "\n".join(f"- {_text(line)}" for line in reread_lines(result))
+        passages = "\n".join(f"- {escaped(line)}" for line in reread_lines(result))
         parts += [f"### To reread: {reread_title(result)}", passages]
     if patch:
         parts += ["### What `skillcheck verify --fix` changes", _patch(patch)]
     return "\n\n".join(parts) + "\n"
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     """No markup, and no bare address, @mention or #number that would become a link."""
     special = r"[<>&\\`*_\[\]|~#@$!]|:(?=//)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )"
     return re.sub(
@@ -72,13 +72,13 @@ def _entries(result: Result) -> Iterator[str]:
         )
         yield f"\n{_finding(group[0])}{more}"
         for place, additions in other_places(group):
-            yield "\n    - ".join([f"  - {_text(place)}", *map(_text, additions)])
+            yield "\n    - ".join([f"  - {escaped(place)}", *map(escaped, additions)])
 
 
 def _finding(finding: Finding) -> str:
-    place = _text(f"{finding.file}:{finding.line}:{finding.column}")
-    title = f"**{finding.severity}** `{finding.rule}` at {place}: {_text(finding.message)}"
-    return "\n".join([title, "", *(f"- {_text(detail)}" for detail in details(finding))])
+    place = escaped(f"{finding.file}:{finding.line}:{finding.column}")
+    title = f"**{finding.severity}** `{finding.rule}` at {place}: {escaped(finding.message)}"
+    return "\n".join([title, "", *(f"- {escaped(detail)}" for detail in details(finding))])
 
 
 def _patch(patch: str) -> str:

@@ -96,6 +96,11 @@ def coverage(result: Result) -> list[str]:
             f"unchecked prose: {summary.unreviewed} of {plural(summary.passages, 'passage')} "
             "(skillcheck review reads them)"
         )
+    if count := summary.unsupported:
+        lines.append(
+            f"said to hold, but not checked: {plural(count, 'passage')} "
+            f"rest{'s' * (count == 1)} on nothing"
+        )
     return lines
 
 

@@ -110,6 +110,10 @@ class Repository:
     def _records(self, *arguments: str, options: Sequence[str] = ()) -> list[str]:
         return self._text(*arguments, options=options).split("\0")[:-1]
 
+    def ignored(self, paths: Sequence[str]) -> set[str]:
+        """Those of these files that are on disk, and that git ignores and does not track."""
+        return set(self._records("ls-files", "-z", "-oi", "--exclude-standard", "--", *paths))
+
     @cached_property
     def store(self) -> Store:
         return Store(self.root)

@@ -15,7 +15,7 @@ from skillcheck.codebase.words import words_in
 from skillcheck.plumbing.encoding import readable
 from skillcheck.plumbing.phrases import listed
 from skillcheck.review.grounds import code_of, definitions_of, fingerprint_of
-from skillcheck.review.standing import cut
+from skillcheck.review.passages import cut
 
 _SHOWN = 70
 _SCALAR = 40

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from skillcheck.codebase.source import SourceFile
+from skillcheck.codebase.guards import guarded_platforms
+from skillcheck.codebase.reach import bar_on
 from skillcheck.codebase.tree import Tree, is_test
-from skillcheck.codebase.words import words_of_text
-from skillcheck.model import Anchor
-from skillcheck.review.grounds import Trees, code_of
+from skillcheck.model import Anchor, bare
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.platforms import meant_platform
+from skillcheck.review.grounds import Trees, ground_of_anchor, ground_of_file
+from skillcheck.review.passages import JudgedPassage
+from skillcheck.review.record import Ground
 from skillcheck.verdicts.record import Verdict
 
 # Their anchor is the first definition of the name, or else its first use.
@@ -18,78 +22,93 @@ NAME_RULES = ("missing-symbol", "missing-macro", "missing-env-var")
 
 # A name in so few files is the repository's own, wherever it stands.
 _FEW_FILES = 4
-_MOST_FILES = 12
-_COMMON_FILES = 200
-_SEARCHED_NAMES = 12
-_SEARCHED_FILES = 2
-_SEARCHED_USES = 40
-_MARGIN = 5
+_MOST_DEFINITIONS = 3
+_SEARCHED_FILES = 20
+_DEFINED = {"function", "class", "enum"}
+_SCRIPTS = (".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd")
+
+
+class Place(NamedTuple):
+    """Where a reference resolves."""
+
+    subject: str
+    anchor: Anchor
+
+    @property
+    def file(self) -> str:
+        return f"${self.anchor.root}/{self.anchor.file}" if self.anchor.root else self.anchor.file
 
 
 def is_distinctive(name: str) -> bool:
     """Unlike `view` or `Press`, which many things may be called."""
-    bare = name.strip("_")
-    return "_" in bare or (bool(bare) and not (bare.islower() or bare.istitle()))
+    core = name.strip("_")
+    return "_" in core or (bool(core) and not (core.islower() or core.istitle()))
 
 
-def firm_anchors(verdicts: Iterable[Verdict], trees: Trees) -> list[Anchor]:
-    """Those that an answer rests on."""
-    return list(dict.fromkeys(v.anchor for v in verdicts if v.anchor and _is_firm(v, trees)))
+class Locator:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.trees: Trees = {"": context.main, **context.roots}
 
+    def places(self, passage: JudgedPassage) -> list[Place]:
+        found = (
+            Place(bare(verdict.subject.text), anchor)
+            for verdict in passage.verdicts
+            for anchor in self._anchors(passage, verdict)
+        )
+        return list(dict.fromkeys(found))
 
-def _is_firm(verdict: Verdict, trees: Trees) -> bool:
-    anchor = verdict.anchor
-    if anchor is None or (tree := trees.get(anchor.root or "")) is None:
-        return False
-    if verdict.rule not in NAME_RULES or len(tree.paths_with(_name(verdict))) <= _FEW_FILES:
-        return True
-    if not anchor.name or is_test(anchor.file):
-        return False
-    kinds = {found.fact.kind for found in tree.file(anchor.file).definitions(anchor.name)}
-    if anchor.name.isupper() or kinds & {"class", "enum"}:
-        return True
-    return "function" in kinds and is_distinctive(anchor.name)
+    def grounds(self, passage: JudgedPassage) -> tuple[Ground, ...]:
+        """What its references resolve to, or else those of its lead or heading."""
+        for source in (passage, *passage.near_leads):
+            grounds = (_ground(place.anchor, self.trees) for place in self.places(source))
+            if found := set(filter(None, grounds)):
+                return tuple(sorted(found))
+        return ()
 
-
-def _name(verdict: Verdict) -> str:
-    return (verdict.anchor and verdict.anchor.name) or verdict.subject.text
-
-
-def likely_anchors(
-    verdicts: Iterable[Verdict], words: set[bytes], familiar: Collection[str], trees: Trees
-) -> Iterator[Anchor]:
-    """For the other names: where they meet each other, or stand in a `familiar` file."""
-    tree = trees[""]
-    loose = (_name(v) for v in verdicts if not v.is_refuted and not _is_firm(v, trees))
-    names = (name for name in dict.fromkeys(loose) if is_distinctive(name) or not name.isalpha())
-    held: dict[str, list[str]] = defaultdict(list)
-    scores: Counter[str] = Counter()
-    for name in islice(names, _SEARCHED_NAMES):
+    def _anchors(self, passage: JudgedPassage, verdict: Verdict) -> list[Anchor]:
+        anchor = verdict.anchor
+        if anchor is None or (tree := self.trees.get(anchor.root or "")) is None:
+            return []
+        if verdict.rule not in NAME_RULES:
+            return [anchor]
+        subject = bare(verdict.subject.text)
+        name = anchor.name or subject
         paths = tree.paths_with(name)
-        for path in paths if len(paths) <= _COMMON_FILES else ():
-            held[path].append(name)
-            scores[path] += _COMMON_FILES // len(paths)
-    telling = (
-        path
-        for path, score in scores.items()
-        if path in familiar or held[path][1:] or score >= _COMMON_FILES // _MOST_FILES
-    )
-    ranked = sorted(telling, key=lambda p: (is_test(p), p not in familiar, -scores[p], p))
-    uses = (_best_use(tree, path, held[path], words) for path in ranked[:_MOST_FILES])
-    return islice(filter(None, uses), _SEARCHED_FILES)
+        kinds = {found.fact.kind for found in tree.file(anchor.file).definitions(name)}
+        if not (anchor.name and kinds & _DEFINED) or is_test(anchor.file):
+            # An example's own variables meet namesakes by chance.
+            is_rare = len(paths) <= _FEW_FILES and (passage.span.kind != "fence" or name.isupper())
+            return [anchor] * (is_rare or (anchor.name.isupper() and not is_test(anchor.file)))
+        found = [anchor, *(_namesakes(tree, anchor, paths) if subject == name else ())]
+        if found[1:] and (platform := self._platform(passage, verdict, tree)):
+            found = [each for each in found if not bar_on(tree, each.file, platform)] or found
+        # A declaration and its definition, or a function and its binding, are one thing.
+        is_telling = len(found) <= _MOST_DEFINITIONS or is_distinctive(name) or "class" in kinds
+        return found[:_MOST_DEFINITIONS] * is_telling
+
+    def _platform(self, passage: JudgedPassage, verdict: Verdict, tree: Tree) -> str | None:
+        if not guarded_platforms(tree):
+            return None
+        references = self._context.library.reading(passage.file).references
+        own = next((r for r in references if r.start <= verdict.subject.start < r.end), None)
+        meant = own and meant_platform(self._context, own)
+        return meant.platform if meant else None
 
 
-def _best_use(tree: Tree, path: str, names: list[str], words: set[bytes]) -> Anchor | None:
-    file = tree.file(path)
-    lines = sorted({use.line for name in names for use in islice(file.uses(name), _SEARCHED_USES)})
-    best = max(lines, key=lambda line: len(words & _words_around(file, line)), default=None)
-    return Anchor(path, best, best) if best else None
+def _namesakes(tree: Tree, anchor: Anchor, paths: list[str]) -> Iterator[Anchor]:
+    others = (p for p in paths if p != anchor.file and tree.is_code(p) and not is_test(p))
+    for path in islice(others, _SEARCHED_FILES):
+        facts = (found.fact for found in tree.file(path).definitions(anchor.name))
+        if fact := next((fact for fact in facts if fact.kind in _DEFINED), None):
+            yield anchor._replace(file=path, line=fact.line, end_line=fact.end_line)
 
 
-def _words_around(file: SourceFile, line: int) -> set[bytes]:
-    return telling_words(code_of(file).between(max(1, line - _MARGIN), line + _MARGIN)[:2000])
-
-
-def telling_words(text: str) -> set[bytes]:
-    pieces = (piece for word in words_of_text(text.lower()) for piece in (word, *word.split(b"_")))
-    return {piece for piece in pieces if len(piece) > 3 or piece.isdigit()}
+def _ground(anchor: Anchor, trees: Trees) -> Ground | None:
+    """A script is one thing, like a function. Any other file changes for too many reasons."""
+    tree = trees[anchor.root or ""]
+    if anchor.line is None and tree.paths.is_file(anchor.file) and tree.is_evidence(anchor.file):
+        file = tree.file(anchor.file)
+        is_script = file.path.endswith(_SCRIPTS) or file.data[:2] == b"#!" or file.has("__main__")
+        return ground_of_file(file, anchor.root or "") if is_script else None
+    return ground_of_anchor(anchor, trees)

@@ -1,238 +1,291 @@
-"""Checking a model's answers. None is trusted, and each refusal says what to correct."""
+"""Checking a reviewer's answers. None is trusted, and each refusal says what to correct."""
 
 from __future__ import annotations
 
-import json
-import posixpath
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, get_args
 
-from skillcheck.codebase.tree import Tree
-from skillcheck.codebase.words import words_of_text
-from skillcheck.errors import SkillcheckError
-from skillcheck.review.anchors import firm_anchors
-from skillcheck.review.file import ANSWERS, Objection, Review
-from skillcheck.review.grounds import (
-    LONGEST_QUOTE,
-    Absence,
-    Ground,
-    Lines,
-    Trees,
-    Unspaced,
-    ground_of_anchor,
-    ground_of_quote,
-    presence,
-)
-from skillcheck.review.passages import JudgedPassage, wording
-from skillcheck.review.standing import cut
+from skillcheck.instructions.references import Token
+from skillcheck.model import Answer, Edit, bare
+from skillcheck.review.addresses import Addresses
+from skillcheck.review.anchors import Locator
+from skillcheck.review.names import MEANINGS, NameQuestion
+from skillcheck.review.passages import JudgedPassage, cut, opening_of, overlap, wording
+from skillcheck.review.proofs import ProofChecker, Proofs
+from skillcheck.review.record import OBJECTING, NameAnswer, Objection, Review
+from skillcheck.review.replacements import edit_of, fault_of
+from skillcheck.review.replies import Refused, Reply, list_in, text_in
+from skillcheck.review.standing import Upheld, apart
+from skillcheck.review.state import ReviewState
 
-_LINE_SLACK = 3
-_MOST_PROOFS = 12
-_OPENING_CHARACTERS = 48
 _WHY_CHARACTERS = 600
-_MOST_TRIES = 200
-_BULK = ("holds", "unclear", "no-claim")
-_SHAPE = '{"answers": [{"id", "verdict", "words", "why", "quotes": [{"file", "line", "text"}]}]}'
-
-
-class Refused(Exception):
-    """One answer cannot be kept. The message tells the model what to do."""
+_REPLACEMENT_CHARACTERS = 4000
+_MOST_PLACES = 100
 
 
 class Refusal(NamedTuple):
+    """`about` has the ids of the passages and names that it leaves waiting."""
+
     id: str
     reason: str
+    about: frozenset[str] = frozenset()
 
 
 @dataclass
 class Outcome:
-    """What became of some answers. `accepted` has one review for each passage, by its id."""
+    """What became of some answers: those that are kept, by the id of their passage or name."""
 
-    accepted: dict[str, Review] = field(default_factory=dict)
+    reviews: dict[str, Review] = field(default_factory=dict)
+    names: dict[str, list[NameAnswer]] = field(default_factory=dict)
     refused: list[Refusal] = field(default_factory=list)
 
+    def add(self, other: Outcome, refused: list[Refusal]) -> None:
+        for id, review in other.reviews.items():
+            earlier = self.reviews.get(id, review)
+            is_partial = review.is_partial and earlier.is_partial
+            joined = review.with_objections(review.objections or earlier.objections)
+            self.reviews[id] = joined._replace(is_partial=is_partial)
+        self.names |= other.names
+        self.refused += refused
 
-def answers_in(text: str, *, salvage: bool = False) -> list[Any]:
-    """The answers of the last JSON object in a reply, which may have prose or a fence around it.
+    @property
+    def verdicts(self) -> list[str]:
+        kinds = (answers[0].kind for answers in self.names.values())
+        return [*(review.verdict for review in self.reviews.values()), *kinds]
 
-    With `salvage`, a reply that is cut off or broken still gives the answers that are whole.
-    """
-    decoder, found, at, tries = json.JSONDecoder(strict=False), None, text.find("{"), 0
-    fault, whole = "it holds no such object", []
-    while at >= 0 and tries < _MOST_TRIES:
-        end = at + 1
-        try:
-            content, end = decoder.raw_decode(text, at)
-            if "answers" in content or any(key in content for key in _BULK):
-                found = content
-            elif salvage and {"id", "verdict"} <= content.keys():
-                whole.append(content)
-        except (ValueError, RecursionError) as error:
-            fault = fault if tries else f"it is not valid JSON: {error}"
-            tries += 1
-        at = text.find("{", end)
-    if found is None and not whole:
-        raise SkillcheckError(f"expected {_SHAPE}, but {fault}")
-    return _spelled_out(found) if found else whole
+    @property
+    def settled(self) -> list[str]:
+        return [*(id for id, review in self.reviews.items() if not review.is_partial), *self.names]
 
 
-def _spelled_out(content: Mapping[str, Any]) -> list[Any]:
-    """A list of ids under a verdict's name is short for an answer each."""
-    if not all(isinstance(content.get(key, []), list) for key in ("answers", *_BULK)):
-        raise SkillcheckError(f"expected {_SHAPE}, with lists for answers and {', '.join(_BULK)}")
-    bulk = [{"id": id, "verdict": key} for key in _BULK for id in content.get(key, [])]
-    return [*bulk, *content.get("answers", [])]
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """One place that an answer finds false. `id` is the answer's."""
+
+    id: str
+    passage: JudgedPassage
+    words: Token
+    answer: Objection | NameAnswer
+    is_repeat: bool = False
+
+    @property
+    def edit(self) -> Edit | None:
+        return edit_of(self.passage, self.words, self.answer)
+
+
+class _Assent(NamedTuple):
+    """An answer without an objection. The narrowest one decides."""
+
+    width: int
+    verdict: Answer
+    proofs: Proofs
 
 
 @dataclass
-class Examiner:
-    """`instructions` are all instruction files, also those that this run does not read."""
+class AnswerChecker:
+    """`check_drafts` gives the fault of each correction whose new text the rules reject.
 
-    passages: Mapping[str, JudgedPassage]
-    trees: Trees
-    instructions: Collection[str]
+    If only some passages and names were `asked`, no other is settled. On a `last_try`, a faulty
+    replacement is dropped and its finding kept.
+    """
 
-    def check(self, answers: list[Any]) -> Outcome:
-        outcome, disputed = Outcome(), set()
-        for number, answer in enumerate(answers, 1):
-            given = answer if isinstance(answer, dict) else {}
+    state: ReviewState
+    questions: Mapping[str, NameQuestion]
+    locator: Locator
+    proofs: ProofChecker
+    check_drafts: Callable[[Sequence[Correction]], Mapping[Correction, str]]
+    asked: Collection[str] | None = None
+    last_try: bool = False
+
+    def check(self, reply: Reply) -> Outcome:
+        self._addresses = Addresses(self.state.passages.values())
+        self._assents: dict[JudgedPassage, list[_Assent]] = defaultdict(list)
+        outcome = Outcome()
+        groups: list[list[Correction]] = []
+        entries = [
+            *((a, self._answer) for a in reply.answers),
+            *((n, self._name) for n in reply.names),
+        ]
+        for number, (entry, read) in enumerate(entries, 1):
+            given = entry if isinstance(entry, dict) else {}
             id = given["id"] if isinstance(given.get("id"), str) else f"number {number}"
-            if given.get("verdict") == "false":
-                disputed.add(id)
             try:
-                review = self._review(id, given)
+                groups.append(list(read(id, given)))
             except Refused as refusal:
-                outcome.refused.append(Refusal(cut(id, 40), str(refusal)))
-                continue
-            outcome.accepted[id] = _joined(outcome.accepted.get(id), review)
-        # A passage that was called false without proof must come back, whatever else was said.
-        for id in disputed & outcome.accepted.keys():
-            if not outcome.accepted[id].objections:
-                del outcome.accepted[id]
+                outcome.refused.append(Refusal(cut(id, 120), str(refusal), self._about(id)))
+        objections: dict[JudgedPassage, list[Correction]] = defaultdict(list)
+        for correction in self._with_sound_drafts(groups, outcome):
+            if isinstance(correction.answer, NameAnswer):
+                outcome.names.setdefault(correction.id, []).append(correction.answer)
+            else:
+                objections[correction.passage].append(correction)
+        # A passage with a refused answer must come back, whatever else was said of it.
+        disputed = {id for refusal in outcome.refused for id in refusal.about}
+        for passage in dict.fromkeys([*self._assents, *objections]):
+            if objections[passage] or passage.id not in disputed:
+                review = self._review(passage, objections[passage])
+                is_partial = review.is_partial or passage.id in disputed
+                outcome.reviews[passage.id] = review._replace(is_partial=is_partial)
         return outcome
 
-    def _review(self, id: str, answer: dict[str, Any]) -> Review:
-        passage, verdict = self.passages.get(id), answer.get("verdict")
-        if passage is None:
-            raise Refused(
-                "no passage has this id; copy it from the queue, give the PATHs that the queue "
-                "was given, or get the queue again if the passage was edited"
-            )
-        if verdict not in ANSWERS:
-            raise Refused(f"verdict must be one of these strings: {', '.join(ANSWERS)}")
-        words, why = _text(answer, "words"), cut(_text(answer, "why"), _WHY_CHARACTERS)
-        found = passage.find(words)
-        if found is None and (words or verdict == "false"):
-            raise Refused(
-                "words must be copied exactly from the passage, as one unbroken run (try fewer); "
-                f"{cut(words, 80)!r} is not in it"
-            )
-        grounds = (self._quote(quote) for quote in _proofs(answer, "quotes"))
-        quotes = tuple(dict.fromkeys(filter(None, grounds)))
-        absent = tuple(dict.fromkeys(map(self._absence, _proofs(answer, "absent"))))
-        review = Review(passage.file, id, cut(wording(passage.text), _OPENING_CHARACTERS), verdict)
-        if verdict == "no-claim":
-            return review
-        firm = firm_anchors(passage.verdicts, self.trees)
-        anchors = (ground_of_anchor(anchor, self.trees) for anchor in firm)
-        quoted = {quote._replace(text="") for quote in quotes}
-        review = review._replace(rests_on=tuple(sorted({*filter(None, anchors)} - quoted)))
-        if verdict != "false" or found is None:
-            return review._replace(quotes=quotes, absent=absent)
+    def _about(self, id: str) -> frozenset[str]:
+        with suppress(Refused):
+            addresses = self._addresses.read(id, has_words=True)
+            return frozenset(passage.id for address in addresses for passage in address.passages)
+        return frozenset([id])
+
+    def _is_asked(self, id: str) -> bool:
+        return self.asked is None or id in self.asked
+
+    def _answer(self, id: str, answer: dict[str, Any]) -> Iterator[Correction]:
+        verdict: Any = answer.get("verdict")
+        addresses = list(self._addresses.read(id, has_words=verdict in OBJECTING))
+        if verdict not in get_args(Answer):
+            raise Refused(f"verdict must be one of these strings: {', '.join(get_args(Answer))}")
+        if verdict in OBJECTING:
+            yield from self._objections(id, answer)
+            return
+        covered = [
+            (passage, address)
+            for address in addresses
+            for passage in address.passages
+            if self._is_asked(passage.id) and (address.is_exact or self.state.is_waiting(passage))
+        ]
+        if not covered and ":" not in id:
+            raise Refused("this passage was not among those that were sent")
+        proofs = (
+            self.proofs.check(answer, [passage for passage, _ in covered]) if covered else Proofs()
+        )
+        for passage, address in covered:
+            self._assents[passage].append(_Assent(address.last - address.first, verdict, proofs))
+
+    def _objections(self, id: str, answer: dict[str, Any]) -> Iterator[Correction]:
+        passage, words = self._addresses.words_of(id, answer)
+        why = cut(text_in(answer, "why"), _WHY_CHARACTERS)
+        proofs = self.proofs.check(answer, [passage])
         if not why:
-            raise Refused("a false answer needs why: one sentence on what the code does instead")
-        if not (quotes or absent):
-            raise Refused(
-                "a false answer needs proof: quotes of code (comments and docstrings prove "
-                'nothing), or "absent": [{"text", "in"}] for what the code lacks; '
-                "with neither, answer unclear"
+            raise Refused("this verdict needs why: one sentence on what the code does instead")
+        blames_code = answer["verdict"] == "code-wrong"
+        if blames_code and answer.get("replacement") is not None:
+            raise Refused("code-wrong says that the text is right, so it takes no replacement")
+        places = [(passage, words, answer)]
+        shared = {key: answer.get(key) for key in ("words", "replaces", "replacement")}
+        for entry in list_in(answer, "also", _MOST_PLACES):
+            own = entry if isinstance(entry, dict) else {"id": entry}
+            given = {**({} if "words" in own else shared), **own}
+            try:
+                places.append((*self._addresses.words_of(text_in(given, "id"), given), given))
+            except Refused as refusal:
+                raise Refused(f"in also, at {cut(str(own.get('id')), 120)}: {refusal}") from None
+        for number, (at, token, given) in enumerate(places):
+            if not any(proofs) and not any(overlap(token, v.subject) for v in at.findings):
+                raise Refused(
+                    "this verdict needs proof: quotes of code (comments and docstrings prove "
+                    "nothing), absent or searches; with none, answer unclear"
+                )
+            if self.proofs.is_private(passage.file) and not self.proofs.is_private(at.file):
+                raise Refused(
+                    f"git ignores {passage.file}, so {at.file} needs an answer of its own"
+                )
+            text = wording(token.text)
+            starts = [place.start for place in at.find(text)]
+            objection = Objection(
+                text,
+                why,
+                *proofs,
+                starts.index(token.start) if token.start in starts else 0,
+                at.sentence_around(token),
+                *self._replacement(at, token, given),
+                blames_code,
             )
-        return review._replace(objections=(Objection(wording(found.text), why, quotes, absent),))
+            yield Correction(id, at, token, objection, is_repeat=number > 0)
 
-    def _place(self, written: str) -> tuple[str, Tree, str]:
-        """A path of another root is written `$NAME/path`."""
-        name, _, rest = written[1:].partition("/")
-        root, path = (name, rest) if written[:1] == "$" and name in self.trees else ("", written)
-        tree = self.trees[root]
-        path = posixpath.normpath(path.removeprefix(f"{tree.snapshot.root.as_posix()}/"))
-        return root, tree, "" if path == "." else tree.snapshot.real_path(path) or path
+    def _replacement(
+        self, passage: JudgedPassage, words: Token, answer: dict[str, Any]
+    ) -> tuple[str, str | None]:
+        """The wider text that it replaces, if any, and the new text."""
+        if answer.get("replacement") is None:
+            return "", None
+        if not isinstance(answer["replacement"], str):
+            raise Refused("replacement must be a string")
+        new = text_in(answer, "replacement", passage.text).replace("\r\n", "\n").strip()
+        wider = text_in(answer, "replaces", passage.text)
+        old = passage.find_around(wider, words) if wider else words
+        if old is None:
+            fault = "replaces must be copied exactly from the passage, and hold the false words"
+        elif len(new) > _REPLACEMENT_CHARACTERS:
+            fault = f"a replacement may have at most {_REPLACEMENT_CHARACTERS} characters"
+        elif not (fault := fault_of(passage, old, new) or ""):
+            return wording(old.text) * (old != words), new
+        if self.last_try:
+            return "", None
+        raise Refused(fault)
 
-    def _quote(self, quote: Any) -> Ground | None:
-        line = quote.get("line") if isinstance(quote, dict) else None
-        if type(line) is not int or not _text(quote, "file") or not _text(quote, "text").strip():
-            raise Refused("each quote needs a file, a line (a number) and the text that is there")
-        root, tree, path = self._place(quote["file"])
-        if not tree.paths.is_file(path):
-            raise Refused(f"there is no file {cut(path)}; give its path from the repository's root")
-        if not tree.is_evidence(path) or (not root and path in self.instructions):
-            raise Refused(
-                f"{path} is no evidence: quote source, build or configuration files, "
-                "not instruction files, documentation or untracked notes"
-            )
-        if not words_of_text(quote["text"]) and quote["text"].isascii():
-            raise Refused(f"the quote of {path}:{line} is only punctuation; quote a whole line")
-        ground = ground_of_quote(_quoted_lines(tree, path, line, quote["text"]), root)
-        if ground and len(ground.text) > LONGEST_QUOTE:
-            raise Refused(f"the lines quoted at {path}:{line} pass {LONGEST_QUOTE} characters")
-        return ground
+    def _name(self, id: str, answer: dict[str, Any]) -> Iterator[Correction]:
+        question, kind = self.questions.get(id), answer.get("is")
+        if question is None or not self._is_asked(id):
+            raise Refused("no name has this id; get the queue again if its sentence was edited")
+        if not isinstance(kind, str) or kind not in MEANINGS:
+            raise Refused(f'"is" must be one of these strings: {", ".join(MEANINGS)}')
+        why, first = cut(text_in(answer, "why"), _WHY_CHARACTERS), question.first
+        if kind == "false" and not why:
+            raise Refused("a false name needs why: one sentence on what the code has instead")
+        if kind != "false" and answer.get("replacement") is not None:
+            raise Refused("only a false name takes a replacement")
+        wider, new = self._replacement(first.passage, first.verdict.subject, answer)
+        for mention in question.mentions:
+            words, own = mention.verdict.subject, new
+            if wider and not mention.passage.find_around(wider, words):
+                own = None
+            elif new and not wider and words.text != first.verdict.subject.text:
+                own = words.text.replace(mention.name, bare(new))
+            kept = NameAnswer(*mention.key, kind, why, wider * (own is not None), own)
+            yield Correction(id, mention.passage, words, kept)
 
-    def _absence(self, entry: Any) -> Absence:
-        given = entry if isinstance(entry, dict) else {"text": entry}
-        text = " ".join(_text(given, "text").split()).strip("`").removesuffix("()")
-        if not words_of_text(text) or len(text) > LONGEST_QUOTE:
-            raise Refused('each of absent needs a "text" to search for, such as a name or a path')
-        root, tree, within = self._place(_text(given, "in"))
-        if tree.paths.is_file(within) and not tree.is_evidence(within):
-            raise Refused(f"{within} is no evidence, so what it lacks proves nothing")
-        absence = Absence(text, within, root)
-        if disproof := presence(tree, absence):
-            raise Refused(f"{cut(text, 80)!r} is not proved absent: {disproof}")
-        return absence
+    def _with_sound_drafts(
+        self, groups: list[list[Correction]], outcome: Outcome
+    ) -> Iterator[Correction]:
+        faults = self.check_drafts([c for group in groups for c in group if c.edit])
+        for group in groups:
+            faulty = [correction for correction in group if correction in faults]
+            if faulty and not self.last_try:
+                id = group[0].id
+                reason = f"{faults[faulty[0]]}; correct the replacement, or leave it out"
+                outcome.refused.append(Refusal(cut(id, 120), reason, self._about(id)))
+                continue
+            for correction in group:
+                plain = correction.answer._replace(replaces="", replacement=None)
+                yield replace(correction, answer=plain) if correction in faults else correction
 
-
-def _text(entry: dict[str, Any], key: str) -> str:
-    value = entry.get(key) or ""
-    if not isinstance(value, str):
-        raise Refused(f"{key} must be a string")
-    return value.encode("utf-8", "replace").decode()
-
-
-def _proofs(answer: dict[str, Any], key: str) -> list[Any]:
-    entries = answer.get(key) or []
-    if not isinstance(entries, list) or len(entries) > _MOST_PROOFS:
-        raise Refused(f"{key} must be a list of at most {_MOST_PROOFS}")
-    return entries
-
-
-def _quoted_lines(tree: Tree, path: str, line: int, text: str) -> Lines:
-    """Models miscount, so the line may be a little off if only one place near it has the text."""
-    file = tree.file(path)
-    places = list(Unspaced(file.lines).find(text))
-
-    def within(slack: int) -> Iterator[tuple[int, int]]:
-        return ((first, last) for first, last in places if first - slack <= line <= last + slack)
-
-    with suppress(StopIteration):
-        return Lines(file, *next(within(0)))
-    if len(near := list(within(_LINE_SLACK))) == 1:
-        return Lines(file, *near[0])
-    if places:
-        nearest = min((first for first, _ in places), key=lambda first: abs(first - line))
-        raise Refused(f"the quote is not at {path}:{line}; the nearest is at line {nearest}")
-    there = (
-        f"reads {cut(file.lines[line - 1])!r}" if 0 < line <= len(file.lines) else "is not there"
-    )
-    raise Refused(
-        f"{cut(text, 80)!r} is not in {path}, whose line {line} {there}; "
-        "copy the code exactly, with no line numbers and nothing left out"
-    )
-
-
-def _joined(earlier: Review | None, review: Review) -> Review:
-    """One passage may be false in several ways."""
-    if earlier is None or not earlier.objections:
-        return review
-    objections = {o.words: o for o in (*earlier.objections, *review.objections)}
-    return earlier._replace(objections=tuple(objections.values()))
+    def _review(self, passage: JudgedPassage, corrections: list[Correction]) -> Review:
+        assents = self._assents.get(passage, [])
+        verdict = min(reversed(assents), key=lambda a: a.width).verdict if assents else "unclear"
+        upheld = apart(
+            Upheld(c.answer, c.words, ())
+            for c in reversed(corrections)
+            if isinstance(c.answer, Objection)
+        )
+        is_read = bool(assents) or any(
+            not c.is_repeat if self.asked is None else passage.id in self.asked for c in corrections
+        )
+        review = Review(
+            passage.file,
+            passage.id,
+            opening_of(passage),
+            verdict,
+            context=passage.context,
+            reported=passage.unfixed,
+            is_partial=not is_read,
+        ).with_objections(tuple(entry.objection for entry in upheld))
+        if review.verdict == "no-claim":
+            return review
+        given = [assent.proofs for assent in assents if assent.verdict == review.verdict]
+        return review._replace(
+            quotes=tuple(dict.fromkeys(q for proofs in given for q in proofs.quotes)),
+            absent=tuple(dict.fromkeys(a for proofs in given for a in proofs.absent)),
+            searches=tuple(dict.fromkeys(s for proofs in given for s in proofs.searches)),
+            rests_on=self.locator.grounds(passage),
+        )

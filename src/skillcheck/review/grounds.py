@@ -15,6 +15,8 @@ from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree
 from skillcheck.model import Anchor
 from skillcheck.plumbing.encoding import readable
+from skillcheck.review.passages import digest
+from skillcheck.review.record import Absence, Ground
 
 # The checked tree under "", and each other root under its name.
 Trees = Mapping[str, Tree]
@@ -23,24 +25,7 @@ LONGEST_QUOTE = 2000
 _CITED_LINES = 12
 _SEARCHED_FILES = 30
 _KEPT_FILES = 512
-
-
-class Ground(NamedTuple):
-    """A definition by its dotted `name` and `fingerprint`, whole lines by their `text`, or both."""
-
-    file: str
-    name: str = ""
-    fingerprint: str = ""
-    text: str = ""
-    root: str = ""
-
-
-class Absence(NamedTuple):
-    """Text that no code holds, `within` a file or folder, or else anywhere in the tree."""
-
-    text: str
-    within: str = ""
-    root: str = ""
+_KEPT_FINGERPRINTS = 8192
 
 
 class Lines(NamedTuple):
@@ -92,7 +77,22 @@ def definitions_of(file: SourceFile) -> dict[str, list[Fact]]:
 
 
 def fingerprint_of(file: SourceFile, fact: Fact) -> str:
-    return fingerprint(file, fact.line, fact.end_line)[:8]
+    return _fingerprint(file, fact.line, fact.end_line)
+
+
+@lru_cache(_KEPT_FINGERPRINTS)
+def _fingerprint(file: SourceFile, first: int, last: int) -> str:
+    return fingerprint(file, first, last)[:8]
+
+
+def ground_of_file(file: SourceFile, root: str) -> Ground:
+    return Ground(file.path, fingerprint=_fingerprint(file, 1, len(file.lines)), root=root)
+
+
+def ground_of_definition(file: SourceFile, name: str, root: str) -> Ground:
+    """With all its overloads. The fingerprint's length tells it from that of a single one."""
+    prints = sorted(fingerprint_of(file, fact) for fact in definitions_of(file)[name])
+    return Ground(file.path, name, digest(" ".join(prints), 10), root=root)
 
 
 def definition_around(file: SourceFile, first: int, last: int) -> tuple[str, Fact] | None:
@@ -131,17 +131,25 @@ def ground_of_anchor(anchor: Anchor, trees: Trees) -> Ground | None:
         for name, facts in definitions_of(file).items():
             for fact in facts:
                 if fact.line <= first <= fact.end_line and anchor.name in (fact.name, name):
-                    return Ground(file.path, name, fingerprint_of(file, fact), root=root)
+                    return ground_of_definition(file, name, root)
     text = code_of(file).between(first, min(anchor.end_line or first, first + _CITED_LINES))
     return Ground(file.path, text=text, root=root) if 0 < len(text) <= LONGEST_QUOTE else None
 
 
 def locate_in(file: SourceFile, ground: Ground) -> Lines | None:
     """Where the ground stands in this file, if it is unchanged."""
+    if not ground.name and not ground.text:
+        is_same = ground_of_file(file, "").fingerprint == ground.fingerprint
+        return Lines(file, 1, len(file.lines)) if is_same else None
+    if ground.is_document:
+        return next((Lines(file, *at) for at in Unspaced(file.lines).find(ground.text)), None)
     places = code_of(file).find(ground.text, whole=True)
     if not ground.name:
         return next((Lines(file, *place) for place in places), None)
-    for fact in definitions_of(file).get(ground.name, ()):
+    facts = definitions_of(file).get(ground.name, [])
+    if facts and ground_of_definition(file, ground.name, "").fingerprint == ground.fingerprint:
+        return Lines(file, facts[0].line, facts[0].end_line)
+    for fact in facts:
         if fingerprint_of(file, fact) == ground.fingerprint:
             inside = (place for place in places if fact.line <= place[0] <= fact.end_line)
             # A formatter may have changed the quoted line's quotes or commas.
@@ -152,11 +160,13 @@ def locate_in(file: SourceFile, ground: Ground) -> Lines | None:
 def locate(tree: Tree, ground: Ground) -> Lines | None:
     """If its file is gone, the ground may stand in a renamed one."""
     if tree.paths.is_file(ground.file):
-        paths = [ground.file] if tree.is_evidence(ground.file) else []
+        paths = [ground.file] if ground.is_document or tree.is_evidence(ground.file) else []
+    elif ground.is_document or not (ground.name or ground.text):
+        paths = tree.paths.ending_in(ground.file.rpartition("/")[2])[:_SEARCHED_FILES]
     else:
         base = ground.file.rpartition("/")[2]
-        holders = tree.paths_with(ground.name, ground.text)
-        akin = (path for path in holders if _extension(path) == _extension(base))
+        having = tree.paths_with(ground.name, ground.text)
+        akin = (path for path in having if _extension(path) == _extension(base))
         paths = sorted(akin, key=lambda path: not path.endswith(base))[:_SEARCHED_FILES]
     return next(filter(None, (locate_in(tree.file(path), ground) for path in paths)), None)
 

@@ -1,116 +1,135 @@
-"""A passage as a reader gets it, and batches of them that fit a model's context."""
+"""What is waiting, as a reader gets it: documents, or sections of long ones, in batches."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from skillcheck.instructions.document import Block
-from skillcheck.instructions.library import Library
-from skillcheck.model import Anchor
-from skillcheck.review.anchors import NAME_RULES, firm_anchors, likely_anchors, telling_words
-from skillcheck.review.file import Review
-from skillcheck.review.grounds import Trees
+from skillcheck.review.names import NameQuestion
 from skillcheck.review.passages import JudgedPassage
-from skillcheck.review.snippets import Snippet, snippets_for
-from skillcheck.review.standing import cut
-from skillcheck.verdicts.record import Verdict
 
-_CONTEXT_CHARACTERS = 400
-_BATCH_PASSAGES = 40
-_BATCH_CHARACTERS = 80_000
+# With the guide and the notes, a prompt stays under the 30,000 that an agent's shell passes on.
+_BATCH_CHARACTERS = 17_000
+_BATCH_NAMES = 80
+_LINE_NUMBER, _NOTE = 5, 140
 
 
-class Question(NamedTuple):
-    """`leads` introduce the passage, outermost first. `reported` are words that a rule refutes.
+class Section(NamedTuple):
+    """Of one document. `shown` are the `passages` that wait, with their labels and `names`."""
 
-    `earlier` is what a lapsed answer found false.
-    """
+    shown: list[JudgedPassage]
+    passages: list[JudgedPassage]
+    names: list[NameQuestion]
 
-    id: str
-    file: str
-    line: int
-    end_line: int
-    text: str
-    kind: str
-    headings: tuple[str, ...]
-    leads: tuple[str, ...]
-    reported: tuple[str, ...]
-    earlier: tuple[str, ...]
-    code: tuple[Snippet, ...]
+    @property
+    def file(self) -> str:
+        return self.shown[0].file
+
+    @property
+    def size(self) -> int:
+        return sum(map(_size, self.shown))
 
 
-def question_of(
-    passage: JudgedPassage,
-    verdicts: Sequence[Verdict],
-    lapsed: Review | None,
-    library: Library,
-    trees: Trees,
-) -> Question:
-    """A passage that names no code gets that of its lead or heading, from its file's `verdicts`."""
-    block = library.reading(passage.file).document.block_at(passage.start)
-    leads = list(_leads(block)) if block else []
-    anchors = firm_anchors(passage.verdicts, trees)
-    for above in filter(None, [*leads, block and block.section.heading]):
-        anchors = anchors or firm_anchors(_verdicts_in(above, verdicts), trees)
-    words = telling_words(passage.text)
-    familiar = {v.anchor.file for v in verdicts if v.anchor and v.rule not in NAME_RULES}
-    familiar.update(anchor.file for anchor in anchors)
-    likely = likely_anchors(passage.verdicts, words, familiar, trees)
-    quoted = [Anchor(q.file, root=q.root or None) for q in lapsed.all_quotes] if lapsed else []
-    ordered = sorted([*anchors, *likely, *quoted], key=lambda anchor: anchor.line is None)
-    objections = lapsed.objections if lapsed else ()
-    return Question(
-        id=passage.id,
-        file=passage.file,
-        line=passage.line,
-        end_line=passage.end_line,
-        text=passage.text,
-        kind=f"{block.label} {block.kind}".strip() if block else "",
-        headings=passage.headings,
-        leads=tuple(cut(lead.text, _CONTEXT_CHARACTERS) for lead in reversed(leads)),
-        reported=tuple(dict.fromkeys(v.subject.text for v in passage.verdicts if v.is_refuted)),
-        earlier=tuple(f"{objection.words}: {objection.why}" for objection in objections),
-        code=tuple(snippets_for(words, ordered, trees)),
-    )
+class Batch(NamedTuple):
+    """What one prompt asks. Without sections, it asks only about names."""
+
+    sections: list[Section]
+    names: list[NameQuestion]
+
+    @property
+    def passages(self) -> list[JudgedPassage]:
+        return [passage for section in self.sections for passage in section.passages]
+
+    @property
+    def ids(self) -> list[str]:
+        return [*(passage.id for passage in self.passages), *(name.id for name in self.names)]
 
 
-def _leads(block: Block) -> Iterator[Block]:
-    """Nearest first: a row's header, then what introduces the table, list or fence."""
-    yield from block.table[:1]
-    while block.lead is not None:
-        block = block.lead
-        yield block
+def _size(passage: JudgedPassage) -> int:
+    notes = sum(verdict.is_refuted or verdict.is_unaccounted for verdict in passage.verdicts)
+    return len(passage.text) + _LINE_NUMBER * (passage.text.count("\n") + 1) + _NOTE * notes
 
 
-def _verdicts_in(block: Block, verdicts: Sequence[Verdict]) -> list[Verdict]:
-    return [verdict for verdict in verdicts if block.start <= verdict.subject.start < block.end]
+def batches(
+    everything: Iterable[JudgedPassage],
+    waiting: Sequence[JudgedPassage],
+    names: Sequence[NameQuestion],
+    is_private: Callable[[str], bool],
+) -> list[Batch]:
+    """In the order of `waiting`. No answer for a shared file is given in sight of a private one."""
+    files = dict.fromkeys(passage.file for passage in waiting)
+    by_file: dict[str, list[JudgedPassage]] = defaultdict(list)
+    for passage in everything:
+        by_file[passage.file].append(passage)
+    asked, packed = set(waiting), _Packer(is_private)
+    for file in files:
+        for section in _sections(by_file[file], asked, [n for n in names if n.file == file]):
+            packed.add(section)
+    found = [Batch(group, [n for s in group for n in s.names]) for group in packed.groups]
+    for private in (False, True):
+        rest = [n for n in names if n.file not in files and is_private(n.file) == private]
+        found += [
+            Batch([], rest[at : at + _BATCH_NAMES]) for at in range(0, len(rest), _BATCH_NAMES)
+        ]
+    return found
 
 
-def fitting(questions: Iterable[Question]) -> Iterator[list[Question]]:
-    """Runs of these questions, each small enough for one prompt. Shared code counts once."""
-    batch: list[Question] = []
-    shown: set[Snippet] = set()
-    size = 0
-    for question in questions:
-        is_full = size + _size(question, shown) > _BATCH_CHARACTERS
-        if batch and (is_full or len(batch) == _BATCH_PASSAGES):
-            yield batch
-            batch, shown, size = [], set(), 0
-        batch.append(question)
-        size += _size(question, shown)
-        shown.update(question.code)
-    if batch:
-        yield batch
+class _Packer:
+    """Each section goes into the first batch that has room."""
+
+    def __init__(self, is_private: Callable[[str], bool]) -> None:
+        self.groups: list[list[Section]] = []
+        self._room: list[int] = []
+        self._is_private = is_private
+
+    def add(self, section: Section) -> None:
+        size, is_private = section.size, self._is_private(section.file)
+        for at, group in enumerate(self.groups):
+            if size <= self._room[at] and self._is_private(group[0].file) == is_private:
+                group.append(section)
+                self._room[at] -= size
+                return
+        self.groups.append([section])
+        self._room.append(_BATCH_CHARACTERS - size)
 
 
-def _size(question: Question, shown: set[Snippet]) -> int:
-    lines = (line for snippet in question.code if snippet not in shown for line in snippet.lines)
-    return sum(map(len, [question.text, *question.leads, *lines]))
+def _sections(
+    passages: Sequence[JudgedPassage], waiting: Collection[JudgedPassage], names: list[NameQuestion]
+) -> Iterator[Section]:
+    naming = {name.first.passage for name in names}
+    wanted: list[JudgedPassage] = []
+    labels: list[JudgedPassage] = []
+    for passage in passages:
+        if passage in waiting or passage in naming:
+            wanted += [*labels, passage]
+            labels = []
+        else:
+            labels = [*labels, passage] if passage.span.is_label else []
+    for part in _parts(wanted):
+        own = set(part)
+        shown = own.union(lead for passage in part for lead in passage.leads)
+        asked = [passage for passage in part if passage in waiting]
+        if asked or not naming.isdisjoint(own):
+            yield Section(
+                sorted(shown, key=lambda passage: passage.start),
+                asked,
+                [name for name in names if name.first.passage in own],
+            )
 
 
-def batches(queue: Sequence[Question]) -> list[list[Question]]:
-    """Neighbours explain each other and share code, so they go together; doubtful batches first."""
-    rank = {question.id: number for number, question in enumerate(queue)}
-    in_order = sorted(queue, key=lambda question: (question.file, question.line))
-    return sorted(fitting(in_order), key=lambda batch: sum(rank[q.id] for q in batch) / len(batch))
+def _parts(passages: list[JudgedPassage]) -> Iterator[list[JudgedPassage]]:
+    """Each fits a batch, and ends before the highest heading in its last third, if there is one."""
+    while passages:
+        size, ends = 0, []
+        for at, passage in enumerate(passages):
+            if passage.span.kind == "heading" and size > _BATCH_CHARACTERS * 2 // 3:
+                ends.append((-len(passage.span.headings), at))
+            size += _size(passage)
+            if at and size > _BATCH_CHARACTERS:
+                end = max(ends)[1] if ends else at
+                break
+        else:
+            end = len(passages)
+        yield passages[:end]
+        passages = passages[end:]

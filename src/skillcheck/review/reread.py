@@ -20,11 +20,10 @@ from skillcheck.review.alterations import (
     altered_definitions,
 )
 from skillcheck.review.anchors import NAME_RULES, is_distinctive
-from skillcheck.review.file import Review
-from skillcheck.review.grounds import Ground, definitions_of, ground_of_anchor, locate_in
+from skillcheck.review.grounds import definitions_of, ground_of_anchor, locate_in
 from skillcheck.review.losses import lost_terms, terms_in
-from skillcheck.review.passages import JudgedPassage
-from skillcheck.review.standing import cut
+from skillcheck.review.passages import JudgedPassage, cut
+from skillcheck.review.record import Ground, Review
 from skillcheck.verdicts.record import Verdict
 
 # In a longer definition, most changes have nothing to do with what one passage says.
@@ -55,7 +54,7 @@ def in_doubt(
                     naming[name].append((passage, verdict))
     quoting: dict[str, list[tuple[JudgedPassage, Ground]]] = defaultdict(list)
     for passage in (passage for passage in passages if passage.id in lapsed):
-        for quote in (quote for quote in lapsed[passage.id].all_quotes if not quote.root):
+        for quote in (quote for quote in _watched(lapsed[passage.id]) if not quote.root):
             quoting[quote.file].append((passage, quote))
     holding: dict[str, list[JudgedPassage]] = defaultdict(list)
     for passage in passages:
@@ -83,6 +82,12 @@ def in_doubt(
         for passage, quote in quoting[old.path]:
             if locate_in(old, quote) and not locate_in(new, quote):
                 yield passage, _lapse(old, new, quote)
+
+
+def _watched(review: Review) -> list[Ground]:
+    """The definitions that a passage names are watched with or without a review."""
+    scripts = (ground for ground in review.rests_on if not (ground.name or ground.text))
+    return [*review.all_quotes, *scripts]
 
 
 def _own_anchor(verdict: Verdict) -> Anchor | None:
@@ -183,4 +188,8 @@ def _lapse(old: SourceFile, new: SourceFile, quote: Ground) -> Evidence:
     if was and now:
         change = alteration(old, was[0], new, now[0], quote.name)
         return Evidence(change.what, new.path, change.line)
+    if not quote.text:
+        return Evidence(
+            f"a review rests on {quote.name or 'this file'}, which has changed", new.path
+        )
     return Evidence(f"a review quoted `{cut(quote.text, 70)}`, which has changed", new.path)

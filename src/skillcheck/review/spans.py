@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from skillcheck.instructions.document import Block, Document
+from skillcheck.plumbing.agent_json import is_configuration
 
 _LABEL_WORDS = 8
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
@@ -34,6 +35,7 @@ class Span(NamedTuple):
 def spans_of(document: Document) -> Iterator[Span]:
     """The kind is `heading`, `header`, `field`, `paragraph`, `row` or `fence`."""
     leading = {block.lead for block in document.blocks}
+    is_prose = not is_configuration(document.path)
     for block in document.blocks:
         if block.text.strip():
             headings = [s.heading for s in block.section.lineage() if s.heading]
@@ -45,7 +47,9 @@ def spans_of(document: Document) -> Iterator[Span]:
                 tuple(heading.text.strip() for heading in reversed(headings)),
                 kind,
                 tuple(lead.start for lead in above if lead is not block),
-                kind in ("heading", "header", "field") or _is_label(block, block in leading),
+                not is_prose
+                or kind in ("heading", "header", "field")
+                or _is_label(block, block in leading),
             )
 
 

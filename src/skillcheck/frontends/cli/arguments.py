@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from skillcheck import limits
 from skillcheck.report import FORMATS
 from skillcheck.version import __version__
 
@@ -100,6 +101,7 @@ def _add_review(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--since", metavar="REV", help="only passages whose text or code changed since REV")
     add("--limit", type=_count, metavar="N", help="only the N most doubtful passages")
+    add("--names", action="store_true", help="only the names that nothing accounts for")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode(
         "--record",
@@ -108,15 +110,32 @@ def _add_review(parser: argparse.ArgumentParser) -> None:
         help="check and keep the answers in FILE; - is standard input",
     )
     mode("--with", dest="reviewer", metavar="COMMAND", help="have this command answer the queue")
-    add("--jobs", type=_count, default=4, metavar="N", help="commands at a time (default: 4)")
+    mode("--agent", choices=("claude", "codex", "gemini"), help="have this agent answer the queue")
+    add("--fix", action="store_true", help="apply the recorded replacements and the safe fixes")
+    add(
+        "--diff",
+        action="store_true",
+        help="show them as a patch with the reasons, and edit no text",
+    )
+    add(
+        "--jobs",
+        type=_count,
+        default=limits.REVIEW_JOBS,
+        metavar="N",
+        help="commands at a time (default: %(default)s)",
+    )
     add(
         "--timeout",
         type=_count,
-        default=1200,
+        default=limits.REVIEW_SECONDS,
         metavar="SECONDS",
-        help="how long one command may take (default: 1200)",
+        help="how long one command may take (default: %(default)s)",
     )
-    add("--untrusted", action="store_true", help="as for verify; --with is then refused")
+    add(
+        "--untrusted",
+        action="store_true",
+        help="as for verify; --with and --agent are then refused",
+    )
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -6,6 +6,7 @@ import os
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from skillcheck import checks, fix, report
 from skillcheck.engine import Session, run
@@ -79,6 +80,18 @@ def plan_repair(request: Request, result: Result, *, unsafe: bool = False) -> fi
     )
 
 
+def emit_patch(patch: bytes, output: Path | None) -> None:
+    """Only a file or a pipe gets its bytes as they are."""
+    if output is None and os.environ.get("GITHUB_ACTIONS") == "true":
+        patch = github.inert(patch)
+    if output is None and is_terminal(sys.stdout):
+        emit(
+            "".join(f"{printable(line)}\n" for line in patch.decode(errors="replace").splitlines())
+        )
+    else:
+        emit(patch, output)
+
+
 def verify(arguments: Namespace) -> int:
     format_name = arguments.format
     if format_name == "auto":
@@ -93,14 +106,7 @@ def verify(arguments: Namespace) -> int:
     patch = fix.patch(repair)
     done = f"{plural(repair.fixed, 'finding')} in {plural(len(repair.contents), 'file')}"
     if arguments.diff:
-        is_shown = arguments.output is None and is_terminal(sys.stdout)
-        if arguments.output is None and os.environ.get("GITHUB_ACTIONS") == "true":
-            patch = github.inert(patch)
-        lines = patch.decode(errors="replace").splitlines() if is_shown else []
-        emit(
-            "".join(f"{printable(line)}\n" for line in lines) if is_shown else patch,
-            arguments.output,
-        )
+        emit_patch(patch, arguments.output)
         complain(f"would fix {done}, and leave {len(repair.remaining.findings)}")
         return int(result.failed)
     if arguments.fix:

@@ -11,6 +11,8 @@ from skillcheck.frontends.lsp.positions import Text
 from skillcheck.frontends.lsp.server import Server
 from skillcheck.model import Edit, Finding, Source
 from skillcheck.report.wording import printable
+from skillcheck.review.passages import cut
+from skillcheck.review.replacements import disjoint
 from skillcheck.silencing import ignore_edits
 
 
@@ -48,6 +50,12 @@ def _remedies(finding: Finding, source: Source) -> Iterator[tuple[str, list[Edit
         is_proved = all(edit.safe for edit in edits)
         change = f"Change to {finding.fix.replacement}" if finding.fix else f"Fix {finding.subject}"
         yield change if is_proved else f"{change} (a guess)", edits, is_proved
+    if edits := disjoint(replacement.edit for replacement in finding._replacements):
+        first = finding._replacements[0]
+        change = (
+            f"Change to {cut(first.edit.text)}" if first.edit.text else f"Delete {cut(first.old)}"
+        )
+        yield f"{change} (from a review)", edits, False
     if edits := ignore_edits(finding, source):
         yield f"Ignore {finding.rule} for {finding.subject}", edits, False
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.words import words_of_text
-from skillcheck.model import Anchor
 from skillcheck.resolve.context import Context
-from skillcheck.review.anchors import firm_anchors
-from skillcheck.review.grounds import Trees, ground_of_anchor, locate_in
+from skillcheck.review.anchors import Locator
+from skillcheck.review.grounds import locate_in
 from skillcheck.review.passages import JudgedPassage
 
 _LAPSED, _CODE_CHANGED, _NUMBER, _ABSOLUTE, _HAS_CODE = 8, 4, 2, 2, 2
@@ -15,32 +14,32 @@ _MOST_OPEN_NAMES = 3
 _SENTENCE_WORDS = 8
 
 
-class Doubts:
-    def __init__(self, context: Context, trees: Trees) -> None:
-        self._context, self._trees = context, trees
+class Priorities:
+    """Asking history takes seconds, which is worth it only if the queue is to be cut short."""
+
+    def __init__(self, context: Context, locator: Locator, *, asks_history: bool) -> None:
+        self._context, self._locator, self._asks_history = context, locator, asks_history
         self._commits: dict[str, dict[str, str]] = {}
 
-    def about(self, passage: JudgedPassage, *, has_lapsed: bool) -> int:
-        # The number of a list's item is no claim.
-        words = [word.decode() for word in words_of_text(passage.text.lstrip("0123456789").lower())]
+    def of(self, passage: JudgedPassage, *, has_lapsed: bool) -> int:
+        words = [word.decode() for word in words_of_text(passage.text.lower())]
         absolutes = self._context.packs["wording.absolutes"]
         open_names = sum(verdict.status != "verified" for verdict in passage.verdicts)
-        anchors = firm_anchors(passage.verdicts, self._trees)
         return (
             _LAPSED * has_lapsed
-            + _CODE_CHANGED * self._has_code_changed(passage, anchors)
+            + _CODE_CHANGED * (self._asks_history and self._has_code_changed(passage))
             + _NUMBER * any(word.isdigit() for word in words)
             + _ABSOLUTE * any(word in absolutes for word in words)
-            + _HAS_CODE * bool(anchors)
+            + _HAS_CODE * any(verdict.anchor for verdict in passage.verdicts)
             + min(open_names, _MOST_OPEN_NAMES)
             + (len(words) >= _SENTENCE_WORDS)
         )
 
-    def _has_code_changed(self, passage: JudgedPassage, anchors: list[Anchor]) -> bool:
+    def _has_code_changed(self, passage: JudgedPassage) -> bool:
         """Since the passage was last touched."""
         history = history_of(self._context.main)
-        anchors = [anchor for anchor in anchors if anchor.line and not anchor.root]
-        if not anchors or not history.exists or self._context.home is not self._context.main:
+        grounds = [ground for ground in self._locator.grounds(passage) if not ground.root]
+        if not grounds or not history.exists or self._context.home is not self._context.main:
             return False
         with self._context.asking_history():
             commits = self._commits_by_line(passage.file)
@@ -48,11 +47,10 @@ class Doubts:
             if not all(line in commits for line in lines):
                 return False
             written = max((commits[line] for line in lines), key=history.time)
-            for anchor in anchors:
-                if history.change_to(written, anchor.file):
-                    old = history.file_at(written, anchor.file)
-                    ground = ground_of_anchor(anchor, self._trees)
-                    if old and ground and not locate_in(old, ground):
+            for ground in grounds:
+                if history.change_to(written, ground.file):
+                    old = history.file_at(written, ground.file)
+                    if old and not locate_in(old, ground):
                         return True
         return False
 

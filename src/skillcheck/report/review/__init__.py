@@ -1,0 +1,1 @@
+"""The review's queue, as prompts from which any agent can work, and as JSON."""
