@@ -27,7 +27,10 @@ def test_case(rule, case, tmp_path, monkeypatch):
     repository, roots = case.build(tmp_path)
     monkeypatch.chdir(repository.root)
     paths = case.expects("args")
-    result = skillcheck.verify(paths, roots=roots, strict=bool(case.expects("strict")))
+    upstream = roots.pop("UPSTREAM", None)
+    result = skillcheck.verify(
+        paths, roots=roots, upstream=upstream, strict=bool(case.expects("strict"))
+    )
     findings = result.findings
 
     expected = [(rule, level, subject) for level in LEVELS for subject in case.expects(level)]

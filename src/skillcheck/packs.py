@@ -63,6 +63,7 @@ SCHEMA = {
             "stand-ins",
         ),
         "absolutes",
+        "upstream",
         *("and-more", "folder-members", "set-members"),
         *("default", "equals", "chooses", "whole-set", "or-later", "dates", "line-length", "port"),
         *("kinds", "joins", "here", "lies-in", "holds", "place-columns", "environment"),

@@ -17,7 +17,7 @@ from skillcheck.repository.snapshot import Snapshot
 FILES = ("skillcheck.toml", "pyproject.toml")
 PLATFORMS = ("rocm", "cuda")
 _LISTS = ("include", "exclude", "select", "ignore", "packs")
-_KEYS = (*_LISTS, "fail-on", "strict", "platform", "baseline", "severity", "roots")
+_KEYS = (*_LISTS, "fail-on", "strict", "platform", "upstream", "baseline", "severity", "roots")
 
 
 class RootSetting(NamedTuple):
@@ -39,6 +39,7 @@ class Settings:
     fail_on: FailOn = "error"
     strict: bool = False
     platform: str | None = None
+    upstream: str | None = None
     baseline: str | None = None
     severity: Mapping[str, str] = field(default_factory=dict)
     roots: Mapping[str, RootSetting] = field(default_factory=dict)
@@ -118,6 +119,7 @@ class _Validator(NamedTuple):
             fail_on=self._choice("fail-on", table.get("fail-on", "error"), tuple(FAILING)),
             strict=self._switch("strict", table.get("strict", False)),
             platform=self._choice("platform", table.get("platform"), PLATFORMS),
+            upstream=self._path("upstream", table.get("upstream")),
             baseline=self._path("baseline", table.get("baseline")),
             severity=severity,
             roots={name: self._root(f"roots.{name}", root) for name, root in roots.items()},

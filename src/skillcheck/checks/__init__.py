@@ -30,6 +30,7 @@ RULES = (
     "false-denial",
     "wrong-location",
     "wrong-platform",
+    "upstream-only",
     "wrong-value",
     "wrong-call",
     "broken-import",

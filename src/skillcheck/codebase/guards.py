@@ -36,19 +36,16 @@ def has_guards(tree: Tree, file: SourceFile) -> bool:
     return any(sign in file.data for sign in _signs(tree.packs))
 
 
-@remembered
-def guarded_platforms(tree: Tree) -> frozenset[str]:
-    """The platforms that some source has a guard for, as far as its words show."""
-
-    def is_used(guard: str) -> bool:
-        paths = () if "*" in guard else tree.paths_with(guard)
-        return any(tree.is_code(path) or is_cmake(path) for path in paths)
-
-    lists = {platform: (f"guards.{platform}", f"guards.{platform}-only") for platform in OTHER}
-    return frozenset(
-        platform
-        for platform, keys in lists.items()
-        if any(is_used(guard) for key in keys for guard in tree.packs[key])
+def guards_for(tree: Tree, platform: str) -> bool:
+    """Whether some source tests for this platform. `x.is_cuda` only asks where a tensor lives."""
+    guards = (*tree.packs[f"guards.{platform}"], *tree.packs[f"guards.{platform}-only"])
+    return any(
+        guard.isupper() or not use.before.endswith(b".")
+        for guard in guards
+        if "*" not in guard
+        for file in tree.files_with(guard)
+        if tree.is_code(file.path) or is_cmake(file.path)
+        for use in file.uses(guard)
     )
 
 

@@ -14,7 +14,7 @@ from skillcheck.engine.documents import Documents
 from skillcheck.engine.judgement import Judgement
 from skillcheck.engine.request import Request
 from skillcheck.engine.touched import state_of
-from skillcheck.engine.workspace import Workspace
+from skillcheck.engine.workspace import UPSTREAM, Workspace
 from skillcheck.instructions.library import Library
 from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.resolve.context import Context
@@ -42,7 +42,10 @@ class Examination:
         }
         aliases = assigned_paths(source.text for source in documents.sources.values())
         aliases |= {alias: name for name, root in settings.roots.items() for alias in root.aliases}
-        self.trees = list(dict.fromkeys([home, main, *roots.values()]))
+        upstream = None
+        if workspace.upstream:
+            upstream = Tree(workspace.upstream, packs, memory, cache, unproving, UPSTREAM)
+        self.trees = list(dict.fromkeys(filter(None, [home, main, *roots.values(), upstream])))
         self.context = Context(
             home,
             main,
@@ -53,6 +56,7 @@ class Examination:
             settings.platform,
             request.detailed,
             request.traced,
+            upstream=upstream,
         )
 
     @property

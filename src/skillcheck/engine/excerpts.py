@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from skillcheck.codebase.own_reports import is_own_report
-from skillcheck.engine.workspace import Workspace
+from skillcheck.engine.workspace import UPSTREAM, Workspace
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.model import CodeLine, Excerpt, Result, State, code_behind
 from skillcheck.plumbing.agent_json import is_configuration, without_values
@@ -27,6 +27,7 @@ def with_code(result: Result, workspace: Workspace) -> Result:
     main = workspace.main
     trees: dict[str | None, Snapshot] = {None: main}
     trees.update(workspace.roots.items())
+    trees.update({UPSTREAM: workspace.upstream} if workspace.upstream else {})
     state = State(main.head, any(not _is_report(main, change.path) for change in main.uncommitted))
     return replace(result, _state=state, _excerpts=_excerpts(result, trees))
 

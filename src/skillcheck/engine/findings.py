@@ -10,6 +10,7 @@ from typing import cast
 
 from skillcheck.codebase.tree import Tree
 from skillcheck.engine.examination import Examination
+from skillcheck.engine.forks import fork_notes
 from skillcheck.engine.grading import fix_of, graded
 from skillcheck.engine.places import merged
 from skillcheck.engine.unaccounted import as_finding, unaccounted_of
@@ -159,6 +160,7 @@ def notes_of(run: Examination) -> Iterator[str]:
     missing = Counter(verdict.needs_root for verdict in verdicts if verdict.needs_root)
     for name, count in sorted(missing.items()):
         yield f"{plural(count, 'claim')} not checked: {name} is not given (--root {name}=DIR)"
+    yield from fork_notes(run)
     yield from list(context.notes)[:20]
 
 

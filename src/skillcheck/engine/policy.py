@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from skillcheck.checks import RULES, judges_of
 from skillcheck.engine.checkpoints import Earlier
@@ -15,6 +16,7 @@ from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
 from skillcheck.engine.judgement import Judgement, Reads
 from skillcheck.engine.traces import with_trace
+from skillcheck.engine.upstream import with_upstream
 from skillcheck.errors import GitError, Unreadable
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.reading import Reading
@@ -68,7 +70,8 @@ def _check_groups(
 
     def check(group: list[int]) -> list[tuple[int, Verdict]]:
         if group != [_WHOLE]:
-            return [(n, v) for n in group for v in _judge(context, reading.references[n], rules)]
+            judge = partial(with_upstream, _judge, context)
+            return [(n, v) for n in group for v in judge(reading.references[n], rules)]
         is_foreign = "foreign-file" in rules and survey(context, reading.document).is_foreign
         return [(_WHOLE, _foreign_file(context, reading.document))] if is_foreign else []
 

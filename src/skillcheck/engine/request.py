@@ -23,6 +23,8 @@ class Request:
     paths: tuple[str, ...] = ()
     repo: Path | None = None
     roots: Mapping[str, Path] = field(default_factory=dict)
+    # A folder, or else a revision of this repository.
+    upstream: str | None = None
     rev: str | None = None
     staged: bool = False
     tracked: bool = False

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from skillcheck.checks import RULES
@@ -16,6 +18,9 @@ from skillcheck.repository.git import Repository
 from skillcheck.repository.snapshot import Snapshot, commit_snapshot, open_snapshot, require_commit
 from skillcheck.repository.store import cache_folder
 from skillcheck.settings import Settings, load_settings, require_rules
+
+# What evidence calls the upstream project's tree.
+UPSTREAM = "upstream"
 
 
 @dataclass
@@ -31,6 +36,7 @@ class Workspace:
     base: str | None
     roots: dict[str, Snapshot] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    upstream: Snapshot | None = None
     ignored_files: IgnoredFiles = IgnoredFiles.ANY
 
 
@@ -68,6 +74,8 @@ def open_workspace(request: Request, cleanup: ExitStack) -> Workspace:
         if not folder.is_dir():
             raise SkillcheckError(f"the root {name} is {folder}, which is not a folder")
         workspace.roots[name] = opened(open_snapshot(folder, exactly=True))
+    if upstream := _upstream(request, workspace):
+        workspace.upstream = opened(upstream)
     return workspace
 
 
@@ -150,18 +158,15 @@ def _base(request: Request, main: Snapshot) -> str | None:
 
 def _settings_roots(request: Request, workspace: Workspace) -> dict[str, Path]:
     """A repository's own settings reach outside it only to a checkout, and only if trusted."""
-    settings, home = workspace.settings, workspace.home
     roots = {}
-    for name, root in settings.roots.items():
+    for name, root in workspace.settings.roots.items():
         if root.path is None or name in request.roots:
             continue
-        folder = ((settings.folder or home.root) / os.path.expanduser(root.path)).resolve()
-        is_own = settings.folder is not None or (
-            folder.is_relative_to(home.root) and ".git" not in folder.parts
-        )
+        folder = _named_by_settings(workspace, root.path)
+        is_own = _may_name(workspace, folder)
         if not folder.is_dir():
             workspace.notes.append(f"the root {name} is not at {root.path}")
-        elif not is_own and request.untrusted and not _was_agreed(request, workspace, name):
+        elif not is_own and _is_new(request, workspace, partial(_root_path, name)):
             workspace.notes.append(
                 f"the root {name} lies outside the repository "
                 f"and is new in this change, so it is not read"
@@ -176,16 +181,70 @@ def _settings_roots(request: Request, workspace: Workspace) -> dict[str, Path]:
     return roots
 
 
-def _was_agreed(request: Request, workspace: Workspace, name: str) -> bool:
-    """Whether the base commit has this root too, by a path that no link in the change redirects."""
-    main, path = workspace.main, workspace.settings.roots[name].path or ""
-    if workspace.base is None or main.repo is None:
-        return False
+def _root_path(name: str, settings: Settings) -> str | None:
+    return settings.roots[name].path if name in settings.roots else None
+
+
+def _named_by_settings(workspace: Workspace, path: str) -> Path:
+    start = workspace.settings.folder or workspace.home.root
+    return (start / os.path.expanduser(path)).resolve()
+
+
+def _may_name(workspace: Workspace, folder: Path) -> bool:
+    """A file that the user gave may name any folder, and a repository's own settings its own."""
+    is_inside = folder.is_relative_to(workspace.home.root) and ".git" not in folder.parts
+    return is_inside or workspace.settings.folder is not None
+
+
+def _is_new(
+    request: Request, workspace: Workspace, path_in: Callable[[Settings], str | None]
+) -> bool:
+    """Whether a stranger's change brings this path, or may redirect it by a link."""
+    main, path = workspace.main, path_in(workspace.settings) or ""
+    if not request.untrusted or workspace.base is None or main.repo is None:
+        return request.untrusted
     try:
-        earlier = _settings(request, commit_snapshot(main.repo, workspace.base)).roots.get(name)
+        earlier = path_in(_settings(request, commit_snapshot(main.repo, workspace.base)))
     except SkillcheckError:
-        return False
-    is_outside = not Path(os.path.abspath(main.root / os.path.expanduser(path))).is_relative_to(
-        main.root
-    )
-    return earlier is not None and earlier.path == path and is_outside
+        return True
+    written = Path(os.path.abspath(main.root / os.path.expanduser(path)))
+    return earlier != path or written.is_relative_to(main.root)
+
+
+def _upstream(request: Request, workspace: Workspace) -> Snapshot | None:
+    """A checkout of that name, or else a revision, or else a plain folder."""
+    is_given = request.upstream is not None
+    name = request.upstream if is_given else workspace.settings.upstream
+    if name is None:
+        return None
+    if not name or "\0" in name:
+        raise SkillcheckError("--upstream needs a folder or a revision")
+    if UPSTREAM in workspace.roots:
+        raise SkillcheckError(f"a root cannot be named {UPSTREAM} when an upstream is given")
+    folder = Path(name).resolve() if is_given else _named_by_settings(workspace, name)
+    is_checkout, repo = os.path.exists(folder / ".git"), workspace.main.repo
+    # A remote stands for its default branch, which a clone may not have recorded.
+    revisions = (name, *(f"refs/remotes/{name}/{branch}" for branch in ("main", "master")))
+    if repo and not is_checkout and (commit := next(filter(None, map(repo.commit, revisions)), "")):
+        return commit_snapshot(repo, commit)
+    if not os.path.isdir(folder):
+        raise SkillcheckError(
+            f"the upstream {name} is neither a folder nor a revision here; clone or fetch it"
+        )
+    if not is_given and not _may_name(workspace, folder):
+        if _is_new(request, workspace, lambda settings: settings.upstream):
+            workspace.notes.append(
+                "the upstream lies outside the repository and is new in this change, "
+                "so it is not read"
+            )
+            return None
+        if not is_checkout:
+            raise SkillcheckError(
+                f"the upstream {name} lies outside the repository and is no git checkout; "
+                f"name it with --upstream to have it read"
+            )
+    snapshot = open_snapshot(folder, exactly=True)
+    if not snapshot.files:
+        snapshot.close()
+        raise SkillcheckError(f"the upstream {name} has no files; check out a commit there")
+    return snapshot

@@ -26,11 +26,19 @@ class Limit(NamedTuple):
     is_only: bool
 
 
+class Naming(NamedTuple):
+    """Some platforms, and the text that names them."""
+
+    platforms: set[str]
+    text: str
+
+
 class Platforms:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._cues = reading, reading.cues
         self._words = {name: _any_of(reading, name) for name in TITLES}
-        self._around: dict[tuple[Block, bool], set[str]] = {}
+        self._around: dict[tuple[Block, bool], Naming] = {}
+        self._by_block: dict[Block, set[str]] = {}
 
     def named_in(self, text: str) -> set[str]:
         return {platform for platform, word in self._words.items() if word.search(text)}
@@ -44,22 +52,31 @@ class Platforms:
 
     def meant_for(self, reference: Reference) -> set[str]:
         """The platforms named by the nearest text that names any."""
-        if named := self.named_beside(reference):
-            return named
+        return self.named_beside(reference) or self.named_around(reference).platforms
+
+    def named_around(self, reference: Reference) -> Naming:
+        """By its block, lead-in or headings, or else by the document's opening."""
         # Each line of a diagram speaks for itself.
         key = block, is_entry = reference.block, reference.role is Role.ENTRY
         if key not in self._around:
             headings = (above.heading for above in block.section.lineage())
-            blocks = [None if is_entry else block, block.lead, *headings]
-            nearest = (self.named_in(other.text) for other in blocks if other)
-            self._around[key] = next(filter(None, nearest), self._of_opening)
+            blocks = filter(None, [None if is_entry else block, block.lead, *headings])
+            namings = (Naming(self._named_by(other), other.text) for other in blocks)
+            self._around[key] = next((n for n in namings if n.platforms), self._of_opening)
         return self._around[key]
 
+    def _named_by(self, block: Block) -> set[str]:
+        if block not in self._by_block:
+            self._by_block[block] = self.named_in(block.text)
+        return self._by_block[block]
+
     @cached_property
-    def _of_opening(self) -> set[str]:
+    def _of_opening(self) -> Naming:
         opening = self._reading.document.sentences[:_OPENING_SENTENCES]
-        named = (self.named_in(s.words) for s in opening if s.block.kind != "row")
-        return next(filter(None, named), set())
+        namings = (
+            Naming(self.named_in(s.words), s.block.text) for s in opening if not s.block.table
+        )
+        return next((naming for naming in namings if naming.platforms), Naming(set(), ""))
 
     def limit_on(self, reference: Reference) -> Limit | None:
         """As in "`X` is read only on CUDA", "`X` is CUDA-only" and "`X` does nothing on ROCm"."""

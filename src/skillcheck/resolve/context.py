@@ -44,6 +44,7 @@ class Context:
     detailed: bool = False
     traced: bool = False
     notes: dict[str, None] = field(default_factory=dict)
+    upstream: Tree | None = None
 
     @property
     def memory(self) -> Memory:

@@ -69,6 +69,11 @@ def _add_shared(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> No
         metavar="NAME=DIR",
         help="another tree that the files describe; repeatable",
     )
+    add(
+        "--upstream",
+        metavar="DIR|REF",
+        help="the project that this one is a fork of; report what holds only there",
+    )
     state = parser.add_mutually_exclusive_group()
     state.add_argument("--rev", metavar="REV", help="check a commit in place of the work tree")
     state.add_argument("--staged", action="store_true", help="check the index")

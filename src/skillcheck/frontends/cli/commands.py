@@ -31,6 +31,7 @@ def shared_request(arguments: Namespace) -> Request:
         paths=tuple(arguments.paths),
         repo=arguments.repo,
         roots=roots,
+        upstream=arguments.upstream,
         rev=arguments.rev,
         staged=arguments.staged,
         tracked=arguments.tracked,

@@ -183,6 +183,7 @@ def _record_command(request: Request) -> str:
     """It must see the same files and trees as the queue did."""
     words = ["skillcheck", "review", "--record", "-"]
     words += [f"--root={name}={folder}" for name, folder in request.roots.items()]
+    words += [f"--upstream={request.upstream}"] if request.upstream else []
     options = {"--repo": request.repo, "--config": request.config}
     words += [f"{option}={value}" for option, value in options.items() if value]
     return shlex.join([*words, *request.paths])

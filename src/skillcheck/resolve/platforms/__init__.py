@@ -44,12 +44,34 @@ def platforms_of(context: Context, document: Document) -> Platforms:
     return Platforms(context.reading(document))
 
 
+def platforms_meant(context: Context, reference: Reference) -> set[str]:
+    """Those of the nearest text that names any, or else that of the settings."""
+    platforms = platforms_of(context, reference.document)
+    if named := platforms.named_beside(reference):
+        return named
+    named, text = platforms.named_around(reference)
+    if context.platform and (not named or text in _copied_from(context, reference.document)):
+        return {context.platform}
+    return named
+
+
+@remembered
+def _copied_from(context: Context, document: Document) -> str:
+    """Upstream's version of a document, if that knows nothing of the fork's platform.
+
+    Such a text says CUDA for any GPU, and so sets no passage apart from the rest.
+    """
+    original = context.upstream.text(document.path) if context.upstream else ""
+    return (
+        "" if context.platform in platforms_of(context, document).named_in(original) else original
+    )
+
+
 def meant_platform(context: Context, reference: Reference) -> Meant | None:
     """People call any GPU code CUDA, so that word counts only in the sentence or the settings."""
-    platforms = platforms_of(context, reference.document)
-    named = platforms.meant_for(reference) or set(filter(None, [context.platform]))
+    named = platforms_meant(context, reference)
     if len(named) != 1:
         return None
-    platform, is_explicit = min(named), bool(platforms.named_beside(reference))
-    is_firm = is_explicit or platform in ("rocm", context.platform)
-    return Meant(platform, is_explicit) if is_firm else None
+    is_explicit = bool(platforms_of(context, reference.document).named_beside(reference))
+    is_firm = is_explicit or min(named) in ("rocm", context.platform)
+    return Meant(min(named), is_explicit) if is_firm else None

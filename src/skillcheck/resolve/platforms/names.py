@@ -22,7 +22,7 @@ from skillcheck.instructions.references import Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.platforms import Reach, meant_platform, platforms_of
+from skillcheck.resolve.platforms import Reach, meant_platform, platforms_meant, platforms_of
 from skillcheck.resolve.results import Unknown
 from skillcheck.resolve.roots import subjects
 
@@ -39,7 +39,7 @@ def resolve_name_on_platform(context: Context, reference: Reference) -> Reach | 
     if is_aside or not is_distinctive(reference.name):
         return None
     platforms = platforms_of(context, reference.document)
-    named = platforms.meant_for(reference) or set(filter(None, [context.platform]))
+    named = platforms_meant(context, reference)
     if not named:
         return None
     tree, at = subjects(context, reference.block)[0], reference.parts[-1]
