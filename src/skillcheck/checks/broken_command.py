@@ -9,7 +9,8 @@ Shell is parsed, `cd` is followed, and nothing is run. Checked are:
 - pytest ids and markers, nox sessions, tox environments, extras and dependency groups;
 - make targets, just recipes, Bazel labels, and CMake options, targets and presets;
 - scripts and workspaces of npm, pnpm, yarn and bun; cargo's packages, targets and features;
-- workflows and inputs of `gh workflow run`; stages and arguments of `docker build`.
+- workflows and inputs of `gh workflow run`; stages and arguments of `docker build`;
+- an option that a missing backslash cuts off from its command.
 
 A name that was never there is reported only if its set is provably complete. `parse_known_args`,
 a forwarded `"$@"` or a computed target leave the set open. A name that it lacks is then reported if
@@ -30,11 +31,13 @@ from collections.abc import Iterator
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.commands import bind_command
 from skillcheck.resolve.commands.binding import NotSeen, decide
+from skillcheck.resolve.commands.continuation import is_cut_off
 from skillcheck.resolve.commands.flags import resolve_flag
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.paths.bundled import as_link, resolve_bundled
 from skillcheck.resolve.paths.links import resolve_link
-from skillcheck.verdicts import seen_at, unaccounted, verdict_of
+from skillcheck.resolve.results import Proof
+from skillcheck.verdicts import refuted, seen, seen_at, unaccounted, verdict_of
 from skillcheck.verdicts.links import link_verdict
 from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
@@ -56,6 +59,20 @@ def configured(context: Context, reference: Reference) -> Iterator[Verdict]:
 
 
 def command(context: Context, reference: Reference) -> Iterator[Verdict]:
+    if is_cut_off(reference):
+        option = reference.parts[0]._replace(text=reference.parts[0].text.partition("=")[0])
+        line, _ = reference.document.position(option.start)
+        yield refuted(
+            Proof.CLOSED_SET,
+            f"{option.text} would be run as a command of its own.",
+            seen(
+                context.home,
+                "this line ends without a backslash",
+                reference.document.path,
+                line - 1,
+            ),
+            at=option,
+        )
     for binding in bind_command(context, reference):
         decision, at = decide(context, reference, binding), binding.at or binding.name
         if isinstance(decision, NotSeen):

@@ -119,11 +119,11 @@ def _closed(open_scope: Opener) -> Opener:
 
 
 def _is_spelt_anywhere(tree: Tree, name: str) -> bool:
-    """Libraries make `--no-dry-run` from `dry_run` or `dryRun`, and builds `a+b` from its parts."""
+    """Libraries make `--no-dry-run` from `dry_run` or `dryRun`, and tools make targets of files."""
     if name.startswith("-") and not name.startswith("--"):
         return True  # a letter, perhaps with its value
     bare = name.lstrip("-").removeprefix("no-")
     first, *rest = words = bare.replace("_", "-").split("-")
     camel = first + "".join(map(str.title, rest))
-    is_whole = any(map(tree.has, (name, bare, "-".join(words), "_".join(words), camel)))
-    return is_whole or bool(tree.paths.by_stem(bare)) or all(map(tree.has, bare.split("+")))
+    spellings = (name, bare, "-".join(words), "_".join(words), camel)
+    return any(map(tree.has, spellings)) or bool(tree.paths.by_stem(bare))
