@@ -23,7 +23,7 @@ from lsprotocol import types
 from measuring import PATIENCE_SECONDS, UNIT, measure
 from pygls.lsp.client import LanguageClient
 
-BUDGET_IN_U = 2
+BUDGET_IN_U = 1
 # Memory counts as flat if the last half of the edits needs at most this much more than the first.
 MOST_GROWTH = 1.05
 ROUNDS = 10

@@ -9,6 +9,7 @@ import pytest
 from support import DRIFT, report, run
 
 from skillcheck.engine import Session
+from skillcheck.engine.editing import EditorSession
 from skillcheck.engine.request import Request
 
 SCRIPT = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--%s')\np.parse_args()\n"
@@ -154,3 +155,49 @@ def test_one_change_is_one_cause_and_two_mistakes_are_two(repo):
     moved, moved_too, invented, invented_too = (f["cause"] for f in report()["findings"])
     assert moved == moved_too and len({moved, invented, invented_too}) == 3
     assert run("verify").stdout.count("error[missing-path]") == 3
+
+
+PASSAGES = [
+    "See `orchard/vat.py`.",
+    "Call `plan_press`, then `weigh_crates()`.",
+    "## Presses",
+    "- It is checked at `press.py:2`.",
+    "Read [this](#presses) and [that](gone.md).",
+    "```python\nfrom orchard.press import plan_press\n```",
+    "```python\ndef weigh_crates(): ...\n```",
+    "<!-- skillcheck: ignore missing-path -->",
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_shown_while_typing_is_what_a_whole_run_finds(drifted, monkeypatch, seed):
+    rng, session = random.Random(seed), EditorSession()
+    passages = drifted.read("CLAUDE.md").split("\n\n")
+    session.verify(Request())
+    for _ in range(15):
+        at = rng.randrange(len(passages) + 1)
+        passages[at : at + (rng.random() < 0.3)] = [rng.choice(PASSAGES)]
+        overlay = {"CLAUDE.md": "\n\n".join(passages).encode()}
+        typed, whole = (
+            session.verify_edit(Request(overlay=overlay)),
+            afresh(monkeypatch, overlay=overlay),
+        )
+        assert typed == whole
+        assert [f._edits for f in typed.findings] == [f._edits for f in whole.findings]
+
+
+def test_an_edit_leaves_the_disk_to_the_next_whole_run(drifted):
+    session, text = EditorSession(), drifted.read("CLAUDE.md")
+    session.verify(Request())
+    drifted.write({"orchard/vat.py": ""})
+    request = Request(overlay={"CLAUDE.md": f"[a](gone.md)\n\n{text}".encode()})
+    assert [f.subject for f in session.verify_edit(request).findings][:2] == ["gone.md", DRIFT[0]]
+    assert DRIFT[0] not in [f.subject for f in session.verify(request).findings]
+
+
+def test_a_session_keeps_two_versions_of_a_file_that_changes_again_and_again(drifted):
+    session = Session()
+    for number in range(6):
+        session.verify(Request(overlay={"orchard/press.py": b"plan_press = %d\n" % number}))
+    kept = [file.data for file in session._cache.files.values() if file.name == "press.py"]
+    assert kept == [b"plan_press = 4\n", b"plan_press = 5\n"]

@@ -35,6 +35,12 @@ class Memory:
     def record(self, mark: str, subject: str = "") -> None:
         self.reads.add(mark + subject)
 
+    def forget(self, is_stale: Callable[[object, set[str]], bool]) -> None:
+        """Drops answers, by the first argument that they were asked with and by their reads."""
+        self.answers = {
+            key: known for key, known in self.answers.items() if not is_stale(key[1], known[1])
+        }
+
     def recording(self, compute: Callable[..., T], *arguments: Any) -> tuple[T, set[str]]:
         """A result with its own reads, which also count for whoever asked."""
         outer, self.reads = self.reads, set()

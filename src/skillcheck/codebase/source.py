@@ -44,12 +44,18 @@ class SourceFile:
         self.path = path
         self.data = data
         self.unparsed: str | None = None
-        self._store = store
+        self.store = store
         self._lexer = lexer_of(path)
 
     @property
     def name(self) -> str:
         return self.path.rpartition("/")[2]
+
+    def shed(self) -> None:
+        """Frees what is large and quick to make again, and lets go of the last run's store."""
+        self.store = None
+        for name in ("python_syntax", "text", "lines", "code", "_spans"):
+            vars(self).pop(name, None)
 
     @cached_property
     def outline(self) -> Fact:
@@ -58,13 +64,13 @@ class SourceFile:
             return _keys_of(providers.outline(self.name, self.data))
         provider = providers.provider_of(self.name)
         try:
-            if self._store is None or provider is None or not self._store.is_saved:
+            if self.store is None or provider is None or not self.store.is_saved:
                 return providers.outline(self.name, self.data)
             key = f"outline {provider} {sha1(self.data, usedforsecurity=False).hexdigest()}"
-            if stored := self._store.get(key):
+            if stored := self.store.get(key):
                 return from_json(json.loads(stored))
             found = providers.outline(self.name, self.data)
-            self._store.put(key, json.dumps(found, separators=(",", ":")).encode())
+            self.store.put(key, json.dumps(found, separators=(",", ":")).encode())
             return found
         except (Unreadable, RecursionError) as error:
             self.unparsed = str(error) if isinstance(error, Unreadable) else "it is nested deeply"

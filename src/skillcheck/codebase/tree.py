@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from skillcheck import limits
+from skillcheck.codebase.cache import FileCache
 from skillcheck.codebase.own_reports import is_own_report
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORDS, Memory, remembered
@@ -16,33 +17,7 @@ from skillcheck.packs import Packs
 from skillcheck.plumbing.encoding import source_bytes
 from skillcheck.repository.snapshot import Snapshot
 
-_KEPT_BYTES = 64 << 20
 _DATA_FILES = 10
-_KEPT_DRAFTS = 100
-
-
-class FileCache:
-    """What outlives a run: files by their content's id, and each tree's latest word index."""
-
-    def __init__(self) -> None:
-        self.files: dict[tuple[str, str], SourceFile] = {}
-        self.indexes: dict[str | None, tuple[dict[str, str], WordIndex]] = {}
-        # The words of the latest unsaved texts, which are not worth storing.
-        self.drafts: dict[str, bytes] = {}
-        self._bytes = 0
-
-    def keep_draft(self, key: str, vocabulary: bytes) -> None:
-        self.drafts.pop(key, None)
-        self.drafts[key] = vocabulary
-        if len(self.drafts) > _KEPT_DRAFTS:
-            del self.drafts[next(iter(self.drafts))]
-
-    def keep(self, content: str, file: SourceFile) -> None:
-        self._bytes += len(file.data) + 1000
-        if self._bytes > _KEPT_BYTES:
-            self.files.clear()
-            self._bytes = 0
-        self.files[file.path, content] = file
 
 
 def is_test(path: str) -> bool:
@@ -84,13 +59,14 @@ class Tree:
             real = self.snapshot.real_path(path)
             return SourceFile(path, self.file(real).data if real else b"", self.snapshot.store)
         content = self.snapshot.contents.get(path)
-        file = self.cache.files.get((path, content or ""))
+        file = self.cache.get(path, content or "")
         if file is None:
             file = SourceFile(path, self._read(path) if content else b"", self.snapshot.store)
             if path in self.unreadable:
                 self.memory.record(UNSTEADY)
-            elif content:
+            elif content and not self.snapshot.store.is_doubted:
                 self.cache.keep(content, file)
+        file.store = self.snapshot.store
         return file
 
     def unrecorded(self, path: str) -> bytes:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from hashlib import sha1
 
+from skillcheck.codebase.cache import FileCache
 from skillcheck.codebase.reads import Memory
-from skillcheck.codebase.tree import FileCache, Tree
+from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import words_of_text
 from skillcheck.engine.checkpoints import Checkpoint, Checkpoints
 from skillcheck.engine.documents import Documents
@@ -16,6 +17,7 @@ from skillcheck.engine.request import Request
 from skillcheck.engine.touched import state_of
 from skillcheck.engine.workspace import UPSTREAM, Workspace
 from skillcheck.instructions.library import Library
+from skillcheck.instructions.reading import Reading
 from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.roots import assigned_paths
@@ -24,10 +26,17 @@ from skillcheck.review.state import ReviewState
 
 class Examination:
     def __init__(
-        self, request: Request, workspace: Workspace, documents: Documents, cache: FileCache
+        self,
+        request: Request,
+        workspace: Workspace,
+        documents: Documents,
+        cache: FileCache,
+        readings: Mapping[str, Reading],
     ) -> None:
         self.request, self.workspace, self.documents = request, workspace, documents
-        self.judgements: dict[str, Judgement] = {}
+        # The rules' own, and the same with what reviews add.
+        self.own_judgements: dict[str, Judgement] = {}
+        self.judgements = self.own_judgements
         self.review = ReviewState()
         packs, settings, memory = workspace.packs, workspace.settings, Memory()
         prose = (path for path in documents.sources if not is_configuration(path))
@@ -49,7 +58,7 @@ class Examination:
         self.context = Context(
             home,
             main,
-            Library(packs, documents.sources),
+            Library(packs, documents.sources, readings),
             roots,
             aliases,
             sorted(name for name, root in settings.roots.items() if root.aliases),
@@ -80,7 +89,7 @@ class Examination:
         earlier = checkpoints.nearest(self._key, context.home)
         reusable = earlier.reusable(self.trees) if earlier else {}
         known = {path: reusable[path] for path in paths if path in reusable}
-        self.judgements = {path: judgement for path, (judgement, _) in known.items()}
+        self.own_judgements.update({path: judgement for path, (judgement, _) in known.items()})
         pending = [path for path in paths if path not in known or known[path].stale]
         if not pending:
             return
@@ -93,9 +102,9 @@ class Examination:
             tree.expected = expected
         for number, path in enumerate(pending, 1):
             self.request.progress(f"{number}/{len(pending)} {path}")
-            self.judgements[path] = judge_document(
+            self.own_judgements[path] = judge_document(
                 context, path, self.workspace.rules, known.get(path)
             )
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._key, list(map(state_of, self.trees)), self.judgements)
+        return Checkpoint(self._key, list(map(state_of, self.trees)), self.own_judgements)

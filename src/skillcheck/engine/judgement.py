@@ -9,6 +9,16 @@ from skillcheck.review.spans import Span
 from skillcheck.verdicts import record
 from skillcheck.verdicts.record import Verdict
 
+# The number under which a verdict on the document as a whole is kept.
+WHOLE = -1
+_MOST_GROUPS = 256
+
+
+def groups_of(count: int) -> list[list[int]]:
+    """The numbers of the references that share one bit in the mask of every read."""
+    size = max(1, count // _MOST_GROUPS)
+    return [[WHOLE], *(list(range(at, min(at + size, count))) for at in range(0, count, size))]
+
 
 class Reads(NamedTuple):
     """Each read, and the groups that made it as a bit mask. Joined, as most runs need neither."""

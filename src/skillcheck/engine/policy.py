@@ -14,7 +14,7 @@ from skillcheck.checks import RULES, judges_of
 from skillcheck.engine.checkpoints import Earlier
 from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
-from skillcheck.engine.judgement import Judgement, Reads
+from skillcheck.engine.judgement import WHOLE, Judgement, Reads, groups_of
 from skillcheck.engine.traces import with_trace
 from skillcheck.engine.upstream import with_upstream
 from skillcheck.errors import GitError, Unreadable
@@ -31,11 +31,6 @@ from skillcheck.resolve.results import Proof, Reason
 from skillcheck.review.spans import spans_of
 from skillcheck.verdicts import refuted, seen, unknown
 from skillcheck.verdicts.record import Verdict
-
-# The number under which a verdict on the document as a whole is kept.
-_WHOLE = -1
-# Each group of references is one bit in the mask of every read.
-_MOST_GROUPS = 256
 
 
 def judge_document(
@@ -64,16 +59,14 @@ def _check_groups(
     context: Context, reading: Reading, rules: Collection[str], earlier: Earlier | None
 ) -> tuple[list[tuple[int, Verdict]], Reads]:
     """Runs the checks on each group of references that is new or stale, and notes what it reads."""
-    count = len(reading.references)
-    size = max(1, count // _MOST_GROUPS)
-    numbers = [[_WHOLE], *(list(range(at, min(at + size, count))) for at in range(0, count, size))]
+    numbers = groups_of(len(reading.references))
 
     def check(group: list[int]) -> list[tuple[int, Verdict]]:
-        if group != [_WHOLE]:
+        if group != [WHOLE]:
             judge = partial(with_upstream, _judge, context)
             return [(n, v) for n in group for v in judge(reading.references[n], rules)]
         is_foreign = "foreign-file" in rules and survey(context, reading.document).is_foreign
-        return [(_WHOLE, _foreign_file(context, reading.document))] if is_foreign else []
+        return [(WHOLE, _foreign_file(context, reading.document))] if is_foreign else []
 
     stale = earlier.stale if earlier else -1
     groups = {bit: group for bit, group in enumerate(numbers) if stale >> bit & 1}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from threading import Lock
 
-from skillcheck.codebase.tree import FileCache
-from skillcheck.engine.baseline import open_baseline
+from skillcheck.codebase.cache import FileCache
+from skillcheck.engine.baseline import Baseline, open_baseline
 from skillcheck.engine.checkpoints import Checkpoints
 from skillcheck.engine.documents import choose, read_documents
 from skillcheck.engine.examination import Examination
@@ -18,6 +18,7 @@ from skillcheck.engine.reporting import to_report
 from skillcheck.engine.request import Request
 from skillcheck.engine.workspace import Workspace, open_workspace
 from skillcheck.errors import SkillcheckError, Unreadable
+from skillcheck.instructions.reading import Reading
 from skillcheck.model import Result, summarise
 
 _NO_FILES = "found no instruction files, such as CLAUDE.md, AGENTS.md or SKILL.md"
@@ -33,6 +34,7 @@ class Session:
         self._lock = Lock()
         self._cache = FileCache()
         self._checkpoints = Checkpoints()
+        self._readings: Mapping[str, Reading] = {}
 
     def __enter__(self) -> Session:
         return self
@@ -43,7 +45,9 @@ class Session:
     def verify(self, request: Request) -> Result:
         """Sees the files and HEAD as they are now, with the request's overlay on top."""
         with self._running() as cleanup:
-            return self._verify(request, cleanup)
+            workspace = open_workspace(request, cleanup)
+            baseline = open_baseline(request, workspace)
+            return self._result(self._examine(request, workspace), baseline)
 
     @contextmanager
     def examining(self, request: Request) -> Iterator[Examination]:
@@ -60,15 +64,18 @@ class Session:
                 raise SkillcheckError(
                     f"a file that this run needs cannot be read: {error}"
                 ) from None
+            finally:
+                self._cache.trim()
 
     def close(self) -> None:
         """Frees what is kept. Each run has already saved what later ones can use."""
         with self._lock:
-            self._cache, self._checkpoints = FileCache(), Checkpoints()
+            self._cache, self._checkpoints, self._readings = FileCache(), Checkpoints(), {}
 
     def _examine(self, request: Request, workspace: Workspace) -> Examination:
         documents = read_documents(workspace.home, workspace.packs, *choose(workspace))
-        examination = Examination(request, workspace, documents, self._cache)
+        examination = Examination(request, workspace, documents, self._cache, self._readings)
+        self._readings = examination.context.library.readings
         examination.judge(self._checkpoints, documents.sources)
         # Unsaved text changes with each key, and the next process will not have it.
         self._checkpoints.keep(
@@ -77,10 +84,8 @@ class Session:
         replay(examination)
         return examination
 
-    def _verify(self, request: Request, cleanup: ExitStack) -> Result:
-        workspace = open_workspace(request, cleanup)
-        baseline = open_baseline(request, workspace)
-        examination = self._examine(request, workspace)
+    def _result(self, examination: Examination, baseline: Baseline | None) -> Result:
+        request, workspace = examination.request, examination.workspace
         documents = examination.documents
         reported = to_report(examination, baseline, self._checkpoints)
         notes = [*workspace.notes, *notes_of(examination), *reported.notes]

@@ -99,7 +99,8 @@ def _examine_base(
                 p for p in {*now.documents.sources, *wanted.intersection(paths)} if p in home.files
             ]
         documents = read_documents(home, workspace.packs, sorted(paths), excluded)
-    before = Examination(now.request, workspace, documents, now.context.main.cache)
+    cache, readings = now.context.main.cache, now.context.library.readings
+    before = Examination(now.request, workspace, documents, cache, readings)
     before.judge(checkpoints, sorted(wanted & documents.sources.keys()))
     with suppress(SkillcheckError):  # the change may be what repairs the review file
         replay(before)

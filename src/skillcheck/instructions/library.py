@@ -15,23 +15,31 @@ from skillcheck.plumbing.encoding import decode
 
 
 class Library:
-    def __init__(self, packs: Packs, sources: Mapping[str, Source]) -> None:
+    def __init__(
+        self, packs: Packs, sources: Mapping[str, Source], earlier: Mapping[str, Reading]
+    ) -> None:
+        """Of an earlier run's readings, those of the same text serve again."""
         self.packs = packs
         self.sources = sources
-        self._readings: dict[str, Reading] = {}
+        self.readings = {
+            path: reading
+            for path, reading in earlier.items()
+            if path in sources and reading.document.text == sources[path].text
+            if reading.packs.checksum == packs.checksum
+        }
 
     def reading(self, path: str) -> Reading:
         """Raises Unreadable for a document that is past a limit."""
-        if path not in self._readings:
+        if path not in self.readings:
             from skillcheck.instructions.extract import read_references
 
             source = self.sources[path]
-            self._readings[path] = (
+            self.readings[path] = (
                 read_configuration(path, decode(source.data).text, self.packs)
                 if is_configuration(path)
                 else read_references(path, source.text, self.packs)
             )
-        return self._readings[path]
+        return self.readings[path]
 
     def reading_if_possible(self, path: str) -> Reading | None:
         with suppress(Unreadable):

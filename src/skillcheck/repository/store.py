@@ -41,7 +41,7 @@ class Store:
         self._buffered_bytes = 0
         self._connection: Connection | None = None
         self._has_failed = False
-        self._is_doubted = False
+        self.is_doubted = False
 
     def get(self, key: str) -> bytes | None:
         return self.get_many([key]).get(key)
@@ -82,14 +82,14 @@ class Store:
 
     def doubt(self) -> None:
         """Makes the next `save` drop what is new: a file changed after its id was taken."""
-        self._is_doubted = True
+        self.is_doubted = True
 
     def save(self) -> None:
         """Moves what is new to the disk. Where that fails, it stays in memory."""
-        if self._is_doubted or (self._buffer and self._write()):
+        if self.is_doubted or (self._buffer and self._write()):
             self._buffer.clear()
             self._buffered_bytes = 0
-        self._has_failed = self._is_doubted = False
+        self._has_failed = self.is_doubted = False
         # Another run may replace the file, so no connection outlives a run.
         self._disconnect()
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from skillcheck.engine import Session
+from skillcheck.engine.editing import EditorSession
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.model import Result
@@ -28,7 +28,7 @@ class Project:
         self.result = Result()
         self.problem = ""
         self._on_result = on_result
-        self._session = Session()
+        self._session = EditorSession()
         self._detailed: asyncio.Task[tuple[Result, str]] | None = None
         self._is_stale = asyncio.Event()
         self._is_current = asyncio.Event()
@@ -58,9 +58,10 @@ class Project:
     async def _watch(self) -> None:
         with self._session:
             while True:
+                is_edit = self._is_stale.is_set()
                 self._is_stale.clear()
                 started = time.monotonic()
-                outcome = await self._verify(detailed=False)
+                outcome = await self._verify(is_edit=is_edit)
                 if self._is_stale.is_set():  # the text has moved on, and the positions with it
                     continue
                 (self.result, self.problem), self._detailed = outcome, None
@@ -70,10 +71,11 @@ class Project:
                 with suppress(asyncio.TimeoutError):
                     await asyncio.wait_for(self._is_stale.wait(), rest)
 
-    async def _verify(self, *, detailed: bool) -> tuple[Result, str]:
+    async def _verify(self, *, detailed: bool = False, is_edit: bool = False) -> tuple[Result, str]:
         request = Request(repo=self.root, overlay=dict(self.unsaved), detailed=detailed)
+        verify = self._session.verify_edit if is_edit else self._session.verify
         try:
-            return await asyncio.to_thread(self._session.verify, request), ""
+            return await asyncio.to_thread(verify, request), ""
         except (SkillcheckError, OSError) as error:
             return Result(), str(error)
         except Exception as error:  # the next edit may well be fine, so the server lives on
