@@ -1,10 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lint-action docs picture clean
+# The rules' cases and other cheap tests: together under a minute on two cores.
+QUICK := rules safe_fixes *_providers claims discovery docs fingerprints formats page_text \
+	pins_and_links reports silencing snapshot standard_names
+
+.PHONY: demo quick test lint lint-action docs picture clean
 
 demo: .venv/runtime.stamp
 	$(BIN)/python fixtures/demo.py build/demo
+
+quick: .venv/dev.stamp
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest -q -n auto $(QUICK:%=tests/test_%.py)
 
 test: .venv/dev.stamp
 	$(BIN)/python -m compileall -q src

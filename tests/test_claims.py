@@ -92,7 +92,7 @@ def test_excerpts_come_from_the_state_that_was_checked(repo):
     repo.commit({"orchard/press.py": code.encode(), "CLAUDE.md": "Call `plan_press()`.\n"})
     repo.write({"orchard/press.py": "def plan_press(): ...\n"})
     excerpts = Session().verify(Request(rev="HEAD", detailed=True))._excerpts
-    first_line, lines = excerpts[CodeLine(None, "orchard/press.py", 10)]
+    first_line, lines, _ = excerpts[CodeLine(None, "orchard/press.py", 10)]
     assert (first_line, lines[:4]) == (7, ("", "", "", "def plan_press():"))
-    assert [len(line) for line in lines[4:]] == [201]
+    assert [len(line) for line in lines[4:]] == [401]
     assert not Session().verify(Request())._excerpts
