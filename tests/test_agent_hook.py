@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
@@ -62,6 +63,35 @@ def test_an_agent_that_writes_a_false_claim_is_told_of_that_one(drifted):
     assert answer["decision"] == "block"
     assert "CLAUDE.md:7 [missing-path] orchard/pump.py" in answer["reason"]
     assert "vat.py" not in answer["reason"]
+
+
+def test_an_agent_is_asked_once_about_each_name_that_it_wrote(sound):
+    append(sound, "\nWrap it with `trace_calls()`.\n")
+    assert hook(sound, "SessionStart") is None
+    append(sound, "\nThen call `flush_gauges()`.\n")
+    answer = edit(sound, "CLAUDE.md")
+    question = answer["hookSpecificOutput"]["additionalContext"]
+    assert "decision" not in answer
+    assert "flush_gauges" in question and "review --names" in question
+    assert "trace_calls" not in question
+    assert (edit(sound, "CLAUDE.md"), hook(sound, "Stop")) == (None, None)
+    append(sound, "\nLast, call `seal_barrels()`.\n")
+    assert "seal_barrels" in hook(sound, "Stop")["reason"]
+    assert hook(sound, "Stop") is None
+
+
+def test_hooks_that_run_side_by_side_tell_a_finding_once(sound):
+    hook(sound, "SessionStart")
+    append(sound, PUMP)
+    with ThreadPoolExecutor() as pool:
+        answers = list(pool.map(lambda _: bash(sound), range(3)))
+    assert sum(answer is not None for answer in answers) == 1
+
+
+def test_the_plugin_watches_both_shells():
+    hooks = json.loads((PROJECT / "plugin/hooks/hooks.json").read_text())["hooks"]
+    for event in ("PostToolUse", "PostToolUseFailure"):
+        assert {"Bash", "PowerShell"} <= set(hooks[event][0]["matcher"].split("|"))
 
 
 def test_an_agent_that_breaks_a_true_claim_is_told_once(sound):

@@ -107,7 +107,8 @@ def test_a_second_script_that_loses_an_option_is_news(repo):
     assert subjects(since="HEAD") == []
     repo.write({"weigh.py": script % "tare"})
     (finding,) = skillcheck.verify(since="HEAD").findings
-    assert "rinse.py" in finding.message and "weigh.py" in finding.message
+    assert (finding.line, "rinse.py" in finding.message) == (3, False)
+    assert "weigh.py" in finding.message
 
 
 def test_a_partial_clone_does_not_blame_a_change_for_an_old_finding(repo, tmp_path):

@@ -1,6 +1,7 @@
 """The language server, through pytest-lsp's client over standard input and output."""
 
 import asyncio
+import json
 
 import pytest
 import pytest_lsp
@@ -103,6 +104,41 @@ def editor(client, drifted):
     drifted.git("branch", "drift")
     drifted.git("reset", "-q", "--hard", "HEAD~")
     return Editor(client, drifted.root)
+
+
+async def test_a_quick_fix_fits_the_buffer_whatever_is_on_disk(editor):
+    await editor.start()
+    editor.open("CLAUDE.md")
+    await editor.shows("CLAUDE.md")
+    text = editor.texts["CLAUDE.md"]
+    (editor.root / "CLAUDE.md").write_text(f"# Title\n\n{text}")
+    (editor.root / "orchard/vat.py").rename(editor.root / "orchard/tank.py")
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([]))
+    await editor.shows("CLAUDE.md", "orchard/vat.py")
+    editor.apply("CLAUDE.md", (await editor.actions("CLAUDE.md", "orchard/vat.py"))[0])
+    assert editor.texts["CLAUDE.md"] == text.replace("vat.py", "tank.py")
+
+
+async def test_an_unaccounted_name_is_a_hint_that_a_quick_fix_answers(editor):
+    await editor.start()
+    editor.open("CLAUDE.md", "Wrap it with `trace_calls()`.\n")
+    await until(lambda: editor.client.diagnostics.get(editor.uri("CLAUDE.md")))
+    (hint,) = editor.client.diagnostics[editor.uri("CLAUDE.md")]
+    assert (hint.severity, hint.code) == (types.DiagnosticSeverity.Hint, "unaccounted-name")
+    actions = await editor.actions("CLAUDE.md", "trace_calls")
+    editor.apply("CLAUDE.md", next(a for a in actions if a.title.endswith("an example")))
+    comment = "<!-- skillcheck: ignore unaccounted-name -- an example -->"
+    assert editor.texts["CLAUDE.md"] == f"Wrap it with `trace_calls()`. {comment}\n"
+    await editor.shows("CLAUDE.md")
+
+
+@pytest.mark.parametrize(("methods", "status"), [(["exit"], 1), (["shutdown", "exit"], 0)])
+def test_the_exit_status_tells_whether_a_shutdown_came_first(methods, status):
+    messages = [{"id": 0, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"method": name} | ({} if name == "exit" else {"id": 1}) for name in methods]
+    bodies = (json.dumps({"jsonrpc": "2.0", **message}) for message in messages)
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    assert run("lsp", input=sent).returncode == status
 
 
 async def test_diagnostics_follow_unsaved_documents_and_code(editor):

@@ -56,6 +56,35 @@ async def test_files_and_drafts_are_checked_as_they_are_now(drifted):
         assert subjects(await call(client, "check_files", paths=["*.md"])) == DRIFT[1:]
 
 
+async def test_a_draft_is_asked_about_its_new_names_only(drifted):
+    old = "Wrap it with `trace_calls()`.\n"
+    drifted.commit({"AGENTS.md": old})
+    async with connect(drifted) as client:
+        text = f"{old}\nSee `orchard/vat.py`.\n\nThen call `flush_gauges()`.\n"
+        report = await call(client, "check_draft", path="AGENTS.md", text=text)
+        (name,) = report["unaccounted"]
+        assert (name["subject"].removesuffix("()"), name["line"]) == ("flush_gauges", 5)
+        assert subjects(report) == ["orchard/vat.py"]
+        whole = await call(client, "check_files", paths=None)
+        assert (whole["unaccounted"], "1 unaccounted name" in whole["summary"]) == ([], True)
+
+
+async def test_of_the_files_that_git_ignores_only_instructions_are_read(repo):
+    repo.commit({".gitignore": ".env\nCLAUDE.local.md\n.claude/\nnotes/\n", "orchard/a.py": ""})
+    skill = ".claude/skills/mine"
+    secrets = [".env", "notes/plan.md", f"{skill}/keys.txt"]
+    repo.write(dict.fromkeys(secrets, "The token is quince42.\n"))
+    repo.write(
+        {"CLAUDE.local.md": "See `orchard/b.py`.\n", f"{skill}/SKILL.md": "See `keys.txt:1`.\n"}
+    )
+    async with connect(repo) as client:
+        for path in (*secrets, "notes"):
+            assert "git ignores" in await refusal(client, "get_passages", paths=[path])
+        assert "quince42" not in str(await call(client, "get_passages"))
+        report = await call(client, "check_files", paths=["CLAUDE.local.md"])
+        assert subjects(report) == ["orchard/b.py"]
+
+
 async def test_the_instructions_that_rest_on_a_file_or_name_are_listed(drifted):
     drifted.git("reset", "-q", "--hard", "HEAD~")
     async with connect(drifted) as client:

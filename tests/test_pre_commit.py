@@ -82,6 +82,13 @@ def test_the_staged_hook_reports_only_what_commit_a_breaks(repo, call, install):
     assert (status, "moved to 2" in output, "gone.md" in output) == (1, True, False)
 
 
+def test_a_passing_staged_hook_shows_the_new_unaccounted_names(repo, call, install):
+    install("skillcheck-staged")
+    repo.write({"CLAUDE.md": TRUE["CLAUDE.md"] + "\nWrap it with `trace_calls()`.\n"})
+    status, output = call("git", "commit", "-am", "Say how to trace")
+    assert (status, "CLAUDE.md:3:15 trace_calls" in output) == (0, True)
+
+
 def test_the_fix_hook_rewrites_and_the_next_commit_passes(repo, call, install):
     install("skillcheck-fix")
     repo.write({"a.py": "zero()\none()\n"})

@@ -318,8 +318,8 @@ class Result:
     fail_on: FailOn = "error"
     reread: tuple[Reread, ...] = ()
     unaccounted: tuple[Unaccounted, ...] = ()
-    # Under --since: the commit since which the findings and the unaccounted names are new.
-    _base: str | None = field(default=None, repr=False, compare=False)
+    # Under --since, the findings and the unaccounted names are only the new ones.
+    _is_change: bool = field(default=False, repr=False, compare=False)
     _passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     _sources: Mapping[str, Source] = field(default_factory=dict, repr=False, compare=False)
     # These two are filled in by a detailed run alone.

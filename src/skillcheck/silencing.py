@@ -11,12 +11,12 @@ from skillcheck.plumbing.agent_json import is_configuration
 _BEYOND_COMMENTS = ("unreadable-file", "unused-ignore")
 
 
-def ignore_edits(finding: Finding, source: Source) -> list[Edit]:
+def ignore_edits(finding: Finding, source: Source, reason: str = "") -> list[Edit]:
     """A comment for each of the finding's places; none if one of them can take no comment."""
     if finding.rule in _BEYOND_COMMENTS or is_configuration(source.path):
         return []
     document = read_blocks(source.path, source.text)
-    comment = f"<!-- skillcheck: ignore {finding.rule} -->"
+    comment = f"<!-- skillcheck: ignore {finding.rule}{f' -- {reason}' * bool(reason)} -->"
     places = [(finding.line, finding.column), *((at.line, at.column) for at in finding.also)]
     edits = set()
     for line, column in places:

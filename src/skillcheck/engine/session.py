@@ -99,7 +99,7 @@ class Session:
             fail_on=request.fail_on or workspace.settings.fail_on,
             reread=reported.reread,
             unaccounted=tuple(reported.names),
-            _base=workspace.base,
+            _is_change=request.since is not None,
             _passages=passages,
             _sources=documents.sources,
         )

@@ -20,7 +20,7 @@ def open_names(result: Result) -> list[Unaccounted]:
 
 def new_names(result: Result) -> list[Unaccounted]:
     """The names of a change are listed. Those of a whole repository are only counted."""
-    return open_names(result) if result._base else []
+    return open_names(result) if result._is_change else []
 
 
 def names_title(names: list[Unaccounted]) -> str:
@@ -49,7 +49,7 @@ def outcome(result: Result) -> str:
     count = len(open_names(result))
     if not count:
         return tally(result)
-    if result._base:
+    if result._is_change:
         return f"{tally(result)}; {plural(count, 'new unaccounted name')}"
     where = "skillcheck claims --verdict unaccounted lists " + ("them" if count > 1 else "it")
     return f"{tally(result)}; {plural(count, 'unaccounted name')} ({where})"

@@ -12,6 +12,7 @@ from typing import Any
 
 from skillcheck.errors import SkillcheckError
 
+STOPS = ("Stop", "SubagentStop")
 _TRANSCRIPT_HEAD_BYTES = 1 << 20
 
 

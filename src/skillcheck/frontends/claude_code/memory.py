@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import json
+import sqlite3
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from skillcheck.errors import SkillcheckError
-from skillcheck.model import Finding, Reread, Result
+from skillcheck.model import UNACCOUNTED, Finding, Reread, Result, Unaccounted, bare
 from skillcheck.plumbing.files import write_atomically
 from skillcheck.repository.store import cache_folder
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_WAIT_SECONDS = 120
 
 
 class Key(NamedTuple):
@@ -24,23 +27,33 @@ class Key(NamedTuple):
     file: str
     rule: str
     subject: str
+    scope: str = ""
+
+
+def key_of(place: Finding) -> Key:
+    return Key(place.file, place.rule, bare(place.subject), place._scope)
+
+
+def name_key(name: Unaccounted) -> Key:
+    return Key(name.file, UNACCOUNTED, bare(name.subject))
 
 
 @dataclass
 class Record:
-    """One repository. `inherited` findings were there whenever the agent was set to work."""
+    """One repository. What is `inherited` was there whenever the agent was set to work."""
 
     began: float = 0.0
     inherited: set[Key] = field(default_factory=set)
-    # By occasion: after a tool, or at a stop.
+    # By occasion: after a tool, at a stop, or as a question.
     told: dict[str, set[Key]] = field(default_factory=dict)
     passages: set[str] = field(default_factory=set)
 
-    def own_findings(self, result: Result) -> dict[Key, Finding]:
-        """Those that are not inherited, even under their document's earlier name."""
+    def own(self, result: Result) -> set[Key]:
+        """The findings and names that are not inherited, even under a document's earlier name."""
         moved = {key[1:] for key in self.inherited if key.file not in result._sources}
-        keyed = ((Key(f.file, f.rule, " ".join(f.subject.split())), f) for f in result.findings)
-        return {key: f for key, f in keyed if key not in self.inherited and key[1:] not in moved}
+        keys = {key_of(place) for finding in result.findings for place in finding._places}
+        keys.update(map(name_key, result.unaccounted))
+        return {key for key in keys - self.inherited if key[1:] not in moved}
 
     def unseen_passages(self, result: Result) -> list[Reread]:
         """The passages to reread that were not met before. From now on they are."""
@@ -57,27 +70,44 @@ class Record:
         return unseen
 
 
-class Memory:
-    """One file for each session. If it cannot be read or written, nothing is remembered."""
+@contextmanager
+def session_records(session: str) -> Iterator[dict[Path, Record]]:
+    """One file for each session. If it cannot be read or written, nothing is remembered.
 
-    def __init__(self, session: str) -> None:
-        folder = cache_folder()
-        self._path = folder / f"{_digest(session)}.session" if folder and session else None
-        self.records: dict[Path, Record] = {}
+    Claude Code runs hooks side by side, so the others wait until the block ends.
+    """
+    folder, records = cache_folder(), dict[Path, Record]()
+    if folder is None or not session:
+        yield records
+        return
+    path = folder / f"{_digest(session)}.session"
+    with _locked(path.with_suffix(".lock")):
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            stored = json.loads(self._path.read_bytes()) if self._path else {}
-            self.records = {Path(root): _record(fields) for root, fields in stored.items()}
-
-    def save(self) -> None:
-        if self._path is None or not self.records:
-            return
-        stored = {str(root): vars(record) for root, record in self.records.items()}
+            stored = json.loads(path.read_bytes())
+            records = {Path(root): _record(fields) for root, fields in stored.items()}
+        yield records
         with suppress(OSError, SkillcheckError):
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self._path, json.dumps(stored, default=sorted).encode())
-            for other in self._path.parent.glob("*.session"):
-                if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    other.unlink()
+            stored = {str(root): vars(record) for root, record in records.items()}
+            write_atomically(path, json.dumps(stored, default=sorted).encode())
+            _remove_old_sessions(folder)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """SQLite's lock works on every system, and ends with the process that holds it."""
+    with ExitStack() as cleanup:
+        with suppress(OSError, sqlite3.Error):
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+            cleanup.enter_context(closing(connection)).execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _remove_old_sessions(folder: Path) -> None:
+    for path in folder.glob("*.session"):
+        if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            path.unlink()
+            path.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def _record(fields: dict[str, Any]) -> Record:

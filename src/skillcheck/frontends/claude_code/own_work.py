@@ -28,7 +28,7 @@ def examine(
 
 def take_stock(record: Record, result: Result) -> None:
     """Whatever is in this result, and was not put down to the agent before, is inherited."""
-    record.inherited |= record.own_findings(result).keys() - set().union(*record.told.values())
+    record.inherited |= record.own(result) - set().union(*record.told.values())
     record.unseen_passages(result)
 
 

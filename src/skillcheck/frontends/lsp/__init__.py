@@ -26,8 +26,12 @@ def serve() -> int:
     server.feature(types.TEXT_DOCUMENT_HOVER)(navigation.hover)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(navigation.definition)
     server.feature(types.TEXT_DOCUMENT_REFERENCES)(navigation.references)
+    endings: list[str] = []
+    server.feature(types.SHUTDOWN)(lambda _: endings.append(types.SHUTDOWN))
+    server.feature(types.EXIT)(lambda _: endings.append(types.EXIT))
     server.start_io()
-    return 0
+    # The protocol asks for 1 after an exit that no shutdown announced.
+    return int(endings == [types.EXIT])
 
 
 def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:

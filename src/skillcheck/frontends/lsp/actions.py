@@ -1,4 +1,4 @@
-"""Quick fixes: a finding's own edits, or a comment that ignores it."""
+"""Quick fixes: a finding's own edits, or a comment that ignores it or accounts for a name."""
 
 from __future__ import annotations
 
@@ -9,11 +9,15 @@ from lsprotocol import types
 from skillcheck.frontends.lsp.diagnostics import diagnose
 from skillcheck.frontends.lsp.positions import Text
 from skillcheck.frontends.lsp.server import Server
-from skillcheck.model import Edit, Finding, Source
+from skillcheck.instructions.document import Document
+from skillcheck.model import UNACCOUNTED, Edit, Finding, Position, Result, Source, bare
 from skillcheck.report.wording import printable
 from skillcheck.review.passages import cut
 from skillcheck.review.replacements import disjoint
 from skillcheck.silencing import ignore_edits
+
+_NEAREST = 3
+_REASONS = ("another project's", "an example", "made by the reader or a build", "of the past")
 
 
 async def code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
@@ -40,7 +44,11 @@ async def code_actions(ls: Server, params: types.CodeActionParams) -> list[types
             edit=types.WorkspaceEdit({uri: [text.text_edit(edit, line_end) for edit in edits]}),
         )
         for finding, diagnostics in chosen.items()
-        for title, edits, is_proved in _remedies(finding, source)
+        for title, edits, is_proved in (
+            _answers(finding, result, source)
+            if finding.rule == UNACCOUNTED
+            else _remedies(finding, source)
+        )
     ]
 
 
@@ -58,6 +66,28 @@ def _remedies(finding: Finding, source: Source) -> Iterator[tuple[str, list[Edit
         yield f"{change} (from a review)", edits, False
     if edits := ignore_edits(finding, source):
         yield f"Ignore {finding.rule} for {finding.subject}", edits, False
+
+
+def _answers(
+    finding: Finding, result: Result, source: Source
+) -> Iterator[tuple[str, list[Edit], bool]]:
+    """Only whoever wrote the name knows which of these is right, so none is preferred."""
+    name, document = bare(finding.subject), Document(source.path, source.text)
+    asked = (
+        n for n in result.unaccounted if (n.file, n.subject) == (finding.file, finding.subject)
+    )
+    places = (Position(finding.line, finding.column), *finding.also)
+    offsets = (document.line_starts[place.line - 1] + place.column - 1 for place in places)
+    # A sigil may stand before the name.
+    starts = [
+        at for start in offsets if (at := source.text.find(name, start, start + len(name) + 1)) >= 0
+    ]
+    for near in (near for unaccounted in asked for near in unaccounted.near[:_NEAREST] if starts):
+        edits = _apart(Edit(start, start + len(name), near, safe=False) for start in starts)
+        yield f"Change to {near} (a guess)", edits, False
+    for reason in _REASONS:
+        if edits := ignore_edits(finding, source, reason):
+            yield f"Account for {finding.subject}: {reason}", edits, False
 
 
 def _apart(edits: Iterable[Edit]) -> list[Edit]:

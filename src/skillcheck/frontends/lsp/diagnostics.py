@@ -1,16 +1,19 @@
-"""Findings as diagnostics."""
+"""Findings as diagnostics, and unaccounted names as hints."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from skillcheck.engine.unaccounted import as_finding
 from skillcheck.frontends.lsp.positions import Place, Text, start_of_line
-from skillcheck.model import Finding, Result
-from skillcheck.report.wording import describe, printable
+from skillcheck.model import UNACCOUNTED, Finding, Result
+from skillcheck.report.names import open_names
+from skillcheck.report.wording import describe, fix_lines, printable
 
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
@@ -23,13 +26,17 @@ def diagnose(
     result: Result, root: Path, file: str, codec: PositionCodec
 ) -> Iterator[tuple[Finding, types.Diagnostic]]:
     """One diagnostic for each place of each finding in a file."""
-    findings = [finding for finding in result.findings if finding.file == file]
+    hints = (replace(as_finding(name), severity="note") for name in open_names(result))
+    findings = [finding for finding in (*result.findings, *hints) if finding.file == file]
     if not findings:
         return
     source = result._sources.get(file)
     text = Text(source.text if source else "", codec)
     ends = {
-        (claim.rule, claim.line, claim.column): (claim.end_line, claim.end_column)
+        (UNACCOUNTED if claim.unaccounted else claim.rule, claim.line, claim.column): (
+            claim.end_line,
+            claim.end_column,
+        )
         for claim in result.claims
         if claim.file == file and claim.end_line
     }
@@ -46,7 +53,8 @@ def diagnose(
 
 def _diagnostic(finding: Finding, span: types.Range, root: Path) -> types.Diagnostic:
     # Many editors show no related information, so the message carries the proof as well.
-    lines = [finding.message, *map(describe, finding.evidence)]
+    lines = [finding.message, *map(describe, finding.evidence), *fix_lines(finding)]
+    is_hint = (finding.rule, finding.severity) == (UNACCOUNTED, "note")
     related = [
         types.DiagnosticRelatedInformation(
             types.Location((root / evidence.file).as_uri(), start_of_line(evidence.line)),
@@ -58,7 +66,7 @@ def _diagnostic(finding: Finding, span: types.Range, root: Path) -> types.Diagno
     return types.Diagnostic(
         range=span,
         message="\n".join(map(printable, lines)),
-        severity=_SEVERITIES[finding.severity],
+        severity=types.DiagnosticSeverity.Hint if is_hint else _SEVERITIES[finding.severity],
         code=finding.rule,
         source="skillcheck",
         related_information=related or None,

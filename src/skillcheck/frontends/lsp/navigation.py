@@ -66,7 +66,9 @@ async def _claims_under(ls: Server, uri: str, position: types.Position) -> list[
 
 
 def _verdict(claim: CheckedClaim) -> str:
-    heading = f"{claim.verdict}: {claim.subject} [{claim.rule}]"
+    heading = (
+        f"{'unaccounted' if claim.unaccounted else claim.verdict}: {claim.subject} [{claim.rule}]"
+    )
     lines = [heading, claim.reason, *map(describe, claim.evidence)]
     return "\n".join(printable(line) for line in lines if line)
 

@@ -12,6 +12,7 @@ from skillcheck.engine.editing import EditorSession
 from skillcheck.engine.request import Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.model import Result
+from skillcheck.plumbing.encoding import LINE_END
 
 # Editors differ in what they report of the disk, and none reports HEAD. So an idle server looks
 # for itself, and rests ten times as long as a look took.
@@ -20,10 +21,14 @@ _REST_FACTOR = 10
 
 
 class Project:
-    """`unsaved` maps paths to the editor's text. `problem` says why the last run failed."""
+    """`problem` says why the last run failed.
+
+    `opened` maps paths to the editor's text, and `unsaved` has those that differ from the disk.
+    """
 
     def __init__(self, root: Path, on_result: Callable[[Project], None]) -> None:
         self.root = root
+        self.opened: dict[str, str] = {}
         self.unsaved: dict[str, bytes] = {}
         self.result = Result()
         self.problem = ""
@@ -64,12 +69,25 @@ class Project:
                 outcome = await self._verify(is_edit=is_edit)
                 if self._is_stale.is_set():  # the text has moved on, and the positions with it
                     continue
+                if self._take_buffers(outcome[0]):
+                    continue
                 (self.result, self.problem), self._detailed = outcome, None
                 self._is_current.set()
                 self._on_result(self)
                 rest = max(_SHORTEST_REST_SECONDS, _REST_FACTOR * (time.monotonic() - started))
                 with suppress(asyncio.TimeoutError):
                     await asyncio.wait_for(self._is_stale.wait(), rest)
+
+    def _take_buffers(self, result: Result) -> bool:
+        """Whether a document changed on disk under the editor, whose text is the one to mark."""
+        behind = {
+            file: text.encode("utf-8", "replace")
+            for file, text in self.opened.items()
+            if file in result._sources and file not in self.unsaved
+            if result._sources[file].text != LINE_END.sub("\n", text)
+        }
+        self.unsaved.update(behind)
+        return bool(behind)
 
     async def _verify(self, *, detailed: bool = False, is_edit: bool = False) -> tuple[Result, str]:
         request = Request(repo=self.root, overlay=dict(self.unsaved), detailed=detailed)

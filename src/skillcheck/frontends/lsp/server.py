@@ -59,6 +59,7 @@ class Server(LanguageServer):
         """Only text that differs from the disk is laid over it: an open file may yet be deleted."""
         if buffer := self.buffers.get(uri):
             project, text = buffer.project, self.source(uri)
+            project.opened[buffer.file] = text
             if _is_saved(project.root / buffer.file, text):
                 project.unsaved.pop(buffer.file, None)
             else:
@@ -68,6 +69,7 @@ class Server(LanguageServer):
     def close(self, uri: str) -> None:
         if buffer := self.buffers.pop(uri, None):
             project = buffer.project
+            project.opened.pop(buffer.file, None)
             project.unsaved.pop(buffer.file, None)
             project.recheck()
             if all(other.project is not project for other in self.buffers.values()):

@@ -5,17 +5,20 @@ from typing import Annotated
 
 from mcp.server.mcpserver import MCPServer
 from pydantic import Field
-from typing_extensions import TypedDict
+from typing_extensions import NotRequired, TypedDict
 
 from skillcheck.engine.drafts import with_draft
 from skillcheck.frontends.mcp.pages import Offset, clipped, page
 from skillcheck.frontends.mcp.project import READ_ONLY, Paths, Project, explained
-from skillcheck.model import Finding, Result, Severity
-from skillcheck.report.wording import counts, describe, printable, tally
+from skillcheck.model import Finding, Fix, Result, Severity, Unaccounted
+from skillcheck.report.names import HOW_TO_ANSWER, new_names, outcome
+from skillcheck.report.wording import counts, describe, printable
 
 _MOST_EVIDENCE = 8
 _MOST_LINES = 50
 _MOST_NOTES = 8
+_NAME_BYTES = 200
+_NAMES_BYTES = 4000
 
 
 class Replacement(TypedDict):
@@ -23,6 +26,8 @@ class Replacement(TypedDict):
 
     text: str
     safe: bool
+    # Set where the words to change are not the subject, as with its value.
+    replaces: NotRequired[str]
 
 
 class FalseClaim(TypedDict):
@@ -37,11 +42,24 @@ class FalseClaim(TypedDict):
     fix: Replacement | None
 
 
+class NewName(TypedDict):
+    """The code lacks it, and nothing explains that. `near` has real names, the nearest first."""
+
+    file: str
+    line: int
+    subject: str
+    evidence: list[str]
+    near: list[str]
+
+
 class Report(TypedDict):
+    """`unaccounted` has the most suspect of the new names, on the first page."""
+
     summary: str
     total: int
     findings: list[FalseClaim]
     next_offset: int | None
+    unaccounted: list[NewName]
     notes: list[str]
 
 
@@ -58,7 +76,8 @@ def register(server: MCPServer, project: Project) -> None:
         """Find the statements in instruction files that the code or its history proves false:
         paths, names, commands, values, links and line citations. Each finding has its evidence,
         and a fix if one is known. Call it after you change code or an instruction file. No
-        findings does not mean that all is true: the summary counts what could not be decided."""
+        findings does not mean that all is true: the summary counts what could not be decided.
+        With `since`, it also lists the new names that the code lacks: check each of those."""
         return _report(project.verify(project.request(paths, since)), offset)
 
     @server.tool(title="Check a draft", annotations=READ_ONLY)
@@ -68,25 +87,49 @@ def register(server: MCPServer, project: Project) -> None:
         offset: Offset = 0,
     ) -> Report:
         """Check the text of an instruction file before you write it, as if it were saved at
-        `path`. The file need not exist, and nothing is written."""
+        `path`. The file need not exist, and nothing is written. `unaccounted` lists the names
+        that the draft adds and the code lacks: make sure that you did not invent them."""
         named = project.path(path)
         with explained():
             data = text.encode("utf-8", "replace")
             request = with_draft(project.request(), str(named), data)
         # A draft of the settings must not point the run at another tree.
         request = replace(request, untrusted=named.suffix.lower() == ".toml")
-        return _report(project.verify(request), offset)
+        result = project.verify(request)
+        if result.unaccounted and project.has_commits():
+            new = project.verify(replace(request, since="HEAD")).unaccounted
+            result = replace(result, unaccounted=new)
+        return _report(replace(result, _is_change=True), offset)
 
 
 def _report(result: Result, offset: int) -> Report:
     findings, next_offset = page(result.findings, offset, _false_claim)
+    names = [] if offset else new_names(result)
     return Report(
-        summary=f"{tally(result)}; {counts(result)}",
+        summary=f"{outcome(result)}; {counts(result)}",
         total=len(result.findings),
         findings=findings,
         next_offset=next_offset,
-        notes=[clipped(note) for note in result.notes[:_MOST_NOTES]],
+        unaccounted=page(names, 0, _new_name, _NAMES_BYTES)[0],
+        notes=[*[HOW_TO_ANSWER] * bool(names), *map(clipped, result.notes[:_MOST_NOTES])],
     )
+
+
+def _new_name(name: Unaccounted) -> NewName:
+    return NewName(
+        file=printable(name.file),
+        line=name.line,
+        subject=clipped(name.subject, _NAME_BYTES),
+        evidence=[clipped(describe(evidence), _NAME_BYTES) for evidence in name.evidence[:2]],
+        near=[clipped(near, _NAME_BYTES) for near in name.near[:3]],
+    )
+
+
+def _replacement(finding: Finding, fix: Fix) -> Replacement:
+    shown = Replacement(text=clipped(fix.replacement), safe=fix.safe)
+    if fix.original != finding.subject:
+        shown["replaces"] = clipped(fix.original)
+    return shown
 
 
 def _false_claim(finding: Finding) -> FalseClaim:
@@ -100,5 +143,5 @@ def _false_claim(finding: Finding) -> FalseClaim:
         subject=clipped(finding.subject),
         message=clipped(finding.message),
         evidence=[clipped(describe(evidence)) for evidence in finding.evidence[:_MOST_EVIDENCE]],
-        fix=Replacement(text=clipped(fix.replacement), safe=fix.safe) if fix else None,
+        fix=_replacement(finding, fix) if fix else None,
     )

@@ -22,13 +22,12 @@ Offset = Annotated[int, Field(ge=0, description="For a further page: the last `n
 
 
 def page(
-    items: Sequence[_Item], offset: int, show: Callable[[_Item], _Shown]
+    items: Sequence[_Item], offset: int, show: Callable[[_Item], _Shown], room: int = _PAGE_BYTES
 ) -> tuple[list[_Shown], int | None]:
     """As many items as fit, and at least one, with the offset of the next if any are left."""
     if offset and offset >= len(items):
         raise ToolError(f"There are only {len(items)} results now. Start again with offset 0.")
     shown: list[_Shown] = []
-    room = _PAGE_BYTES
     for index in range(offset, len(items)):
         entry = show(items[index])
         room -= len(json.dumps(entry, ensure_ascii=False).encode())

@@ -18,6 +18,7 @@ from skillcheck.engine.request import IgnoredFiles, Request
 from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.mcp.pages import clipped
 from skillcheck.model import Result
+from skillcheck.repository.git import Repository
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
@@ -54,6 +55,11 @@ class Project:
     def verify(self, request: Request) -> Result:
         with explained():
             return self.session.verify(request)
+
+    def has_commits(self) -> bool:
+        with explained():
+            repo = Repository.containing(self.root)
+        return repo is not None and repo.head is not None
 
     def path(self, name: str) -> Path:
         """A tool's argument as a path, with links followed. It must lie in the repository."""
