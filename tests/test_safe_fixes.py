@@ -1,10 +1,11 @@
-"""A safe fix never changes what an instruction means. Only the command line is used here."""
+"""A safe fix never changes what an instruction means."""
 
 import random
 
 import pytest
-from support import run
+from support import report, run
 
+import skillcheck
 from skillcheck.frontends.cli import main
 
 BODY = "def press_crates(crates, depth=0):\n    total = weigh(crates)\n    return total * depth\n"
@@ -216,6 +217,137 @@ def test_sharing_only_this_is_no_move(repo, case):
     change(repo, f"See `{path}`.\n", before, after)
     assert fixed(repo) == f"See `{path}`.\n"
     assert main(["verify"]) == 1
+
+
+def pressing(name, force):
+    body = "    total = weigh(crates)\n    log(total)\n    return squeeze(total, %s)\n"
+    return f"def {name}(crates):\n" + body % force
+
+
+def reading(name):
+    return f'def url():\n    return connect(os.environ.get("{name}", "local"), retries=3)\n'
+
+
+def calling(*names):
+    return "".join(USERS.replace("press_crates", name) for name in names)
+
+
+# Each case: the document, the code before and after, and the name that two things now share.
+MERGED = {
+    "functions": (
+        "Call `press_soft()` for berries.\n\nCall `press_hard()` for apples.\n",
+        {
+            "a.py": pressing("press_soft", 1) + pressing("press_hard", 9),
+            "b.py": calling("press_soft", "press_hard"),
+        },
+        {"a.py": pressing("press_fruit", "FORCE"), "b.py": calling("press_fruit", "press_fruit")},
+        "press_fruit",
+    ),
+    "functions without users": (
+        "Call `press_soft()` for berries.\n\nCall `press_hard()` for apples.\n",
+        {"a.py": pressing("press_soft", 1) + pressing("press_hard", 9)},
+        {"a.py": pressing("mash_fruit", "FORCE")},
+        "mash_fruit",
+    ),
+    "variables of two files, of which the text names one": (
+        "Set `ORCHARD_TEST_DB` to a scratch database.\n",
+        {"a.py": reading("ORCHARD_TEST_DB"), "b.py": reading("ORCHARD_PROD_DB")},
+        {"a.py": reading("ORCHARD_DB"), "b.py": reading("ORCHARD_DB")},
+        "ORCHARD_DB",
+    ),
+    "scripts": (
+        "Run `o/staging.py` freely.\n\nAsk before you run `o/live.py`.\n",
+        {"o/staging.py": f"{STEPS}go(1)\n", "o/live.py": f"{STEPS}go(2)\n"},
+        {"o/deploy.py": f"{STEPS}go(host)\n"},
+        "deploy.py",
+    ),
+    "folders": (
+        "Edit `o/drafts/` freely.\n\nAsk before you edit `o/live/`.\n",
+        {"o/drafts/a.py": STEPS, "o/live/b.py": LONG},
+        {"o/all/a.py": STEPS, "o/all/b.py": LONG},
+        "o/all",
+    ),
+}
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+@pytest.mark.parametrize("case", MERGED)
+def test_things_that_were_merged_have_no_successor(repo, case, is_committed):
+    text, before, after, shared = MERGED[case]
+    change(repo, text, before, after, is_committed)
+    findings = skillcheck.verify().findings
+    assert len(findings) == text.count("`") // 2
+    assert not any(shared in finding.message for finding in findings)
+    assert fixed(repo, "--unsafe-fixes") == text
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_of_two_alike_files_only_the_one_that_moved_is_followed(repo, is_committed):
+    text, before, _, _ = MERGED["scripts"]
+    change(repo, text, before, {"o/deploy.py": before["o/live.py"]}, is_committed)
+    assert fixed(repo) == text.replace("live", "deploy")
+
+
+def test_two_alike_functions_that_are_both_renamed_keep_their_own_successors(repo):
+    text, before, _, _ = MERGED["functions"]
+    after = {path: code.replace("press_", "mash_") for path, code in before.items()}
+    change(repo, text, before, after)
+    assert fixed(repo) == text.replace("press_", "mash_")
+
+
+def test_names_that_became_one_in_two_commits_are_not_rewritten(repo):
+    text = "Set `ORCHARD_TEST_DB` freely.\n\nAsk before you set `ORCHARD_PROD_DB`.\n"
+    _, before, after, _ = MERGED["variables of two files, of which the text names one"]
+    change(repo, text, before, {**before, "a.py": after["a.py"]})
+    repo.commit(after)
+    assert fixed(repo) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "is_safe"),
+    [
+        ("Set `ORCHARD_WAIT_MS=500`.\n", "ORCHARD_WAIT_SECONDS", False),
+        ("Set `ORCHARD_WAIT_MS` to 500.\n", "ORCHARD_WAIT", False),
+        ("Give `ORCHARD_WAIT_MS` in milliseconds.\n", "ORCHARD_WAIT_S", False),
+        ("Set `ORCHARD_WAIT_MS=500`.\n", "ORCHARD_DELAY_MILLIS", True),
+        ("Raise `ORCHARD_WAIT_MS` on a slow disk.\n", "ORCHARD_WAIT_SECONDS", True),
+    ],
+)
+def test_a_value_is_not_left_under_another_unit(repo, text, new, is_safe):
+    change(repo, text, {"a.py": reading("ORCHARD_WAIT_MS")}, {"a.py": reading(new)})
+    renamed = text.replace("ORCHARD_WAIT_MS", new)
+    assert fixed(repo) == (renamed if is_safe else text)
+    assert fixed(repo, "--unsafe-fixes") == renamed
+
+
+def test_a_new_value_is_shown_but_not_written(repo):
+    text = "`MAX_WORKERS` must stay 4.\n"
+    change(repo, text, {"a.py": "MAX_WORKERS = 4\n"}, {"a.py": "MAX_WORKERS = 64\n"})
+    (finding,) = report()["findings"]
+    edit = {"line": 1, "column": 25, "original": "4", "replacement": "64", "safe": False}
+    assert (finding["fix"]["replacement"], finding["fixes"]) == ("64", [edit])
+    for name in ("text", "github", "sarif", "markdown", "gitlab"):
+        assert "--unsafe-fixes writes 64" in run("verify", "--format", name).stdout
+    assert fixed(repo) == text
+    assert fixed(repo, "--unsafe-fixes") == "`MAX_WORKERS` must stay 64.\n"
+
+
+def test_a_repaired_citation_is_followed_from_the_repair(repo):
+    change(repo, "The check is at `a.py:3`.\n", {"a.py": STEPS}, {"a.py": LICENCE + STEPS})
+    assert fixed(repo) == "The check is at `a.py:17`.\n"
+    repaired = repo.commit()
+    shifted = repo.commit({"a.py": f"import os\n{LICENCE}{STEPS}"})
+    (finding,) = skillcheck.verify().findings
+    assert [step.commit for step in finding.evidence] == [shifted[:8], repaired[:8]]
+    assert fixed(repo) == "The check is at `a.py:18`.\n"
+
+
+def test_a_rough_citation_that_moved_a_little_is_not_called_unmoved(repo):
+    text = "The check is in `a.py`, around line 3.\n"
+    change(repo, text, {"a.py": STEPS}, {"a.py": f"import os\n{STEPS}"})
+    (claim,) = (c for c in skillcheck.verify().claims if c.rule == "stale-citation")
+    step = claim.evidence[0]
+    assert (claim.verdict, step.line, step.note) == ("verified", 4, "moved only this far")
 
 
 def test_a_chain_of_moves_is_followed_past_a_name_that_was_used_again(repo):

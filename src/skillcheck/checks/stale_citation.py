@@ -34,6 +34,7 @@ from skillcheck.resolve.citations.content import (
     Elsewhere,
     by_content,
     citation_of,
+    holds_all,
 )
 from skillcheck.resolve.citations.moves import Moved, Unmoved, by_history
 from skillcheck.resolve.context import Context
@@ -67,8 +68,13 @@ def _as_it_stands(citation: Citation, past: Unmoved | None) -> Verdict:
     if isinstance(content, Elsewhere):
         return _elsewhere(citation, content)
     if content:
-        evidence = seen(tree, "what the sentence names is there", file.path, cited.first)
-        return verified(evidence, anchor=anchor_of(content.place), depth="statement")
+        is_whole = holds_all(citation)
+        note = f"{'what' if is_whole else 'a part of what'} the sentence names is there"
+        return verified(
+            seen(tree, note, file.path, cited.first),
+            anchor=anchor_of(content.place),
+            depth="statement" if is_whole else "name",
+        )
     return _unmoved(citation, past) if past else unknown(CitationReason.NOTHING_NAMED)
 
 
@@ -79,7 +85,12 @@ def _written(citation: Citation, origin: str) -> Evidence:
 def _unmoved(citation: Citation, past: Unmoved) -> Verdict:
     tree, path, cited = citation.tree, citation.file.path, citation.lines
     return verified(
-        seen(tree, "not moved since", path, cited.first),
+        seen(
+            tree,
+            "moved only this far" if past.nearby else "not moved since",
+            path,
+            (past.nearby or cited).first,
+        ),
         _written(citation, past.origin),
         anchor=Anchor(path, cited.first, cited.last, root=tree.name),
     )
@@ -123,7 +134,7 @@ def _elsewhere(citation: Citation, found: Elsewhere) -> Verdict:
         seen(tree, note, path, found.lines.first),
         seen(tree, f"line {cited.first} is in {found.within}") if found.within else None,
         edits=() if is_only_used else _edits(citation, found.lines, False),
-        doubtful=is_only_used,
+        doubtful=is_only_used or found.is_partly_right,
     )
 
 

@@ -26,18 +26,6 @@ def about(result: Result, wanted: str) -> Result:
     return replace(result, claims=kept, summary=summary)
 
 
-def passages_about(result: Result, wanted: str) -> list[Passage]:
-    """The passages that hold a claim about this file, folder or name, or that rest on it."""
-    is_wanted = _matcher(result, wanted)
-    lines = {(claim.file, claim.line) for claim in about(result, wanted).claims}
-    return [
-        passage
-        for passage in result._passages
-        if any(map(is_wanted, passage.rests_on))
-        or any((passage.file, line) in lines for line in range(passage.line, passage.end_line + 1))
-    ]
-
-
 def resting_on(result: Result, file: str, line: int, name: str = "") -> list[CheckedClaim]:
     """The claims that rest on a name as this file defines it, or else on that line of it."""
     anchored = [

@@ -81,6 +81,8 @@ def possible_targets(
     for own, is_vouched_for in numberings:
         places = {old: [locate(old, file) for file in versions(old)] for old in targets}
         followed = [old for old in targets if own.lines == locate(old, own.file)]
+        if followed and own.commit:  # the number was right again there, so it starts anew
+            followed = [own]
         if not followed and not is_vouched_for:
             followed = [old for old in targets if own.lines in places[old]]
         if followed:

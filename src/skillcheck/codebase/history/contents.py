@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from skillcheck.codebase.source import SourceFile
 from skillcheck.plumbing.encoding import readable
@@ -12,6 +13,7 @@ _IMPORTS = ("import ", "from ", "#include", "#pragma", "#!", "using ", "use ", "
 _LICENCE = ("copyright", "spdx-license", "licensed under", "permission is hereby", '"as is"')
 
 
+@lru_cache(maxsize=256)
 def telling_lines(file: SourceFile) -> set[str]:
     """Its lines without comments, licence and layout."""
     paragraphs = readable(file.code).split("\n\n")

@@ -10,7 +10,7 @@ A rename is proved by any one of these, unless its meaning was turned round:
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from skillcheck.codebase.history import substance
 from skillcheck.codebase.history.blocks import Code, is_word
 from skillcheck.codebase.history.rewrites import Rewrite, swaps_of
 from skillcheck.packs import Packs
+from skillcheck.plumbing.phrases import name_parts
 
 _SITES = 40
 _CANDIDATES = 8
@@ -34,6 +35,8 @@ class Rename(NamedTuple):
     successor: str
     path: str
     is_sure: bool
+    # How much of the old body the new one has, from 0 to 1.
+    kept_share: float
 
 
 def find_rename(name: str, home: Rewrite, whole_change: Rewrites, packs: Packs) -> Rename | None:
@@ -59,6 +62,18 @@ def find_rename(name: str, home: Rewrite, whole_change: Rewrites, packs: Packs) 
     ]
     best = max(likely, key=lambda one: (one.kept_share, votes[one.word]), default=None)
     return best.rename(is_sure=False) if best else None
+
+
+def rivals(word: str, rewrites: Sequence[Rewrite]) -> Iterator[tuple[str, str]]:
+    """Each name that a new word may have replaced, with the file that lost it."""
+    for rewrite in (r for r in rewrites if r.new.file.has(word) and word in r.fresh):
+        swapped = (
+            name for name, swaps in rewrite.swaps.items() if any(s.word == word for s in swaps)
+        )
+        backwards = rewrite.reversed()
+        alike = (name for name, _ in _look_alikes(word, backwards, [backwards]))
+        names = dict.fromkeys(name for name in (*swapped, *alike) if _is_like(word, name))
+        yield from ((name, rewrite.old.file.path) for name in names)
 
 
 def _is_like(name: str, word: str) -> bool:
@@ -94,19 +109,14 @@ def _as_attribute(name: str) -> str:
     return name.lstrip("-").replace("-", "_")
 
 
-def _parts(name: str) -> set[str]:
-    spaced = "".join(f"_{c}" if c.isupper() and not name.isupper() else c for c in name)
-    return set(_as_attribute(spaced).lower().split("_")) - {""}
-
-
 def _are_akin(name: str, word: str) -> bool:
-    ours, theirs = _parts(name), _parts(word)
+    ours, theirs = name_parts(name), name_parts(word)
     return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
 
 
 def _are_opposites(name: str, word: str, packs: Packs) -> bool:
     """As `no_cache` and `cache` are, or `DISABLE_JIT` and `USE_COMPILER`."""
-    ours, theirs = _parts(name), _parts(word)
+    ours, theirs = name_parts(name), name_parts(word)
     if any(set(pair.split(":")) <= ours ^ theirs for pair in packs["opposites.pairs"]):
         return True
     off, on = packs["opposites.negative"].keys(), packs["opposites.positive"].keys()
@@ -151,7 +161,7 @@ class _Candidate:
         self.after = [site for new in self.spellings.values() for site in _sites(target.new, new)]
 
     def rename(self, *, is_sure: bool) -> Rename:
-        return Rename(self.word, self.target.new.file.path, is_sure)
+        return Rename(self.word, self.target.new.file.path, is_sure, self.kept_share)
 
     @cached_property
     def is_proved(self) -> bool:

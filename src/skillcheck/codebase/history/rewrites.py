@@ -26,6 +26,10 @@ class Rewrite:
 
     def __init__(self, old: SourceFile, new: SourceFile, joiners: str) -> None:
         self.old, self.new = Code(old, joiners), Code(new, joiners)
+        self._joiners = joiners
+
+    def reversed(self) -> Rewrite:
+        return Rewrite(self.new.file, self.old.file, self._joiners)
 
     @cached_property
     def fresh(self) -> frozenset[str]:

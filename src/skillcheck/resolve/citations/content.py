@@ -71,6 +71,8 @@ class Elsewhere(NamedTuple):
     lines: Lines
     is_definition: bool = False
     within: str = ""
+    # Something else that the sentence names is at the cited lines.
+    is_partly_right: bool = False
 
 
 @remembered
@@ -137,7 +139,26 @@ def _is_placed(mention: Mention, citation: Reference) -> bool:
 
 
 def by_content(citation: Citation, file: SourceFile, cited: Lines) -> Found | Elsewhere | None:
-    """Whether these lines, in any version of the file, hold what the sentence names."""
+    """Whether these lines, in any version of the file, hold what the sentence names.
+
+    What the sentence itself puts there must be there, whatever else is.
+    """
+    placed = [named for named in citation.named if named.is_placed]
+    found = [_look_for(citation._replace(named=[named]), file, cited) for named in placed]
+    overall = _look_for(citation, file, cited)
+    if not isinstance(overall, Found) or all(isinstance(one, Found) for one in found):
+        return overall
+    misplaced = (one._replace(is_partly_right=True) for one in found if isinstance(one, Elsewhere))
+    return next(misplaced, None)
+
+
+def holds_all(citation: Citation) -> bool:
+    """Whether each thing that the sentence names is there, and not just one of them."""
+    each = (citation._replace(named=[named]) for named in citation.named)
+    return all(isinstance(_look_for(one, one.file, one.lines), Found) for one in each)
+
+
+def _look_for(citation: Citation, file: SourceFile, cited: Lines) -> Found | Elsewhere | None:
     slack = _ROUGHLY + _NEAR if citation.is_rough else _NEAR
     near = range(cited.first - slack, cited.last + slack + 1)
     places = {named: lines for named in citation.named if (lines := _lines_with(file, named))}

@@ -15,7 +15,10 @@ _VERSIONS = 30
 
 
 class Unmoved(NamedTuple):
+    """The lines are as cited, or `nearby` enough."""
+
     origin: str
+    nearby: Lines | None
 
 
 class Moved(NamedTuple):
@@ -47,7 +50,9 @@ def by_history(context: Context, citation: Citation) -> Moved | Unmoved | None:
     if origin is None:
         return None
     if not broken:
-        return None if history.is_cut_off(origin) else Unmoved(origin)
+        return (
+            None if history.is_cut_off(origin) else Unmoved(origin, None if now == meant else now)
+        )
     was_right = not isinstance(by_content(citation, old, lines), Elsewhere)
     if not was_right and by_content(citation, file, cited):
         return None
@@ -56,7 +61,7 @@ def by_history(context: Context, citation: Citation) -> Moved | Unmoved | None:
     # A range that grew by half takes in much that the sentence never meant.
     is_alike = now is not None and now.last - now.first <= 1.5 * (lines.last - lines.first) + 3
     is_sure = is_exact and is_clear and was_right and is_known and is_alike
-    commit = _first_move(citation, origin, old, lines)
+    commit = _breaking_commit(citation, targets[chosen], meant)
     return Moved(origin, commit, now, is_exact, is_clear, is_sure)
 
 
@@ -119,14 +124,18 @@ def _targets(context: Context, citation: Citation) -> list[Target]:
     return possible_targets(numberings, versions, locate)
 
 
-def _first_move(citation: Citation, origin: str, old: SourceFile, cited: Lines) -> str | None:
-    history, path = history_of(citation.tree), citation.file.path
-    commits = history.commits_touching(origin, old.path, path)
+def _breaking_commit(citation: Citation, target: Target, cited: Lines) -> str | None:
+    """The commit that took the target away from the `cited` lines; None if it is uncommitted."""
+    history, path, old = history_of(citation.tree), citation.file.path, target.file
+    commits = history.commits_touching(target.commit or history.head, old.path, path)
 
     def is_broken(commit: str) -> bool:
         then = history.file_at(commit, old.path) or history.file_at(commit, path)
-        now = follow(history.line_map(old, then), cited)[0] if then else None
+        now = follow(history.line_map(old, then), target.lines)[0] if then else None
         return not citation.is_held(cited, now)
 
-    index = bisect_left(commits, True, key=is_broken)
+    # A corrected number first became true on the way, and what moved the lines before is mended.
+    recent = range(len(commits))[::-1][:_VERSIONS] if cited != target.lines else ()
+    start = next((at for at in recent if not is_broken(commits[at])), 0)
+    index = bisect_left(commits, True, lo=start, key=is_broken)
     return commits[index] if index < len(commits) else None
