@@ -2,7 +2,7 @@
 
 The cited lines are mapped through the file's changes since the citation was written. Rewording the
 paragraph does not reset that date; only a new number does. Apart from history, the line must be in
-the file, and at or within a symbol or a quotation that the sentence puts there. "Around line 90"
+the file, and at or within each symbol or quotation that the sentence puts there. "Around line 90"
 may be off by ten lines, and each end of a range by a quarter of its length, five lines at most.
 The fix of a range that has grown by more than half is not safe.
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from skillcheck.engine.workspace import inside
-from skillcheck.model import Anchor, CheckedClaim, Passage, Result, summarise
+from skillcheck.model import Anchor, CheckedClaim, Result, summarise
 
 
 def about(result: Result, wanted: str) -> Result:
