@@ -172,6 +172,11 @@ def _script(words: list[Token], packs: Packs) -> Token | None:
     while words and ("=" in words[0].text or words[0].text in packs["programs.wrappers"]):
         words = words[1:]
     words = words[launched_at(words, packs) :] if words else []
+    if words and words[0].text == "npx":  # it runs a package, which may run a file
+        words = [word for word in words[1:] if not word.text.startswith("-")]
+        words = words if words and words[0].text in packs["agents.script-runners"] else []
     if words and words[0].text in packs["agents.script-runners"]:
         return next((w for w in words if w.text.rpartition(".")[2] in packs["files.code"]), None)
-    return script_of(words) if words else None
+    script = script_of(words) if words else None
+    is_on_search_path = script is not None and script is words[0] and "/" not in script.text
+    return None if is_on_search_path else script

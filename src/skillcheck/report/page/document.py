@@ -12,6 +12,7 @@ from markdown_it.token import Token
 
 from skillcheck import limits
 from skillcheck.model import Passage
+from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.report.page.entries import File
 from skillcheck.report.page.marks import Marker
 from skillcheck.report.page.text import direction, legible
@@ -68,6 +69,7 @@ def _cells(line: str) -> int:
 class _Writer:
     def __init__(self, file: File) -> None:
         text = legible(file.text)
+        self.is_json = is_configuration(file.path)
         self.lines = text.split("\n")
         self.unquoted = list(_unquoted(self.lines))
         self.marker = Marker(text, file.entries)
@@ -78,6 +80,11 @@ class _Writer:
         }
 
     def write(self) -> Iterator[str]:
+        if self.is_json:
+            self.marker.enter(0, len(self.lines))
+            marked = self.marker.mark("\n".join(self.lines))
+            yield f'<pre class="frontmatter" data-line="1">{marked}{self.marker.leftovers()}</pre>'
+            return
         if body := _frontmatter_lines(self.lines):
             self.marker.enter(0, body)
             fields = self.marker.mark("\n".join(self.lines[1 : body - 1]))

@@ -167,10 +167,21 @@ def _absent(context: Context, reference: Reference, path: str) -> Found | Gone |
         return Unknown(LinkReason.NO_FILE_MEANT)
     if context.main is not tree and (found := existing(context.main, posixpath.normpath(written))):
         return Found(Place(context.main, found[0]))
-    # Settings below the root may be a template, whose scripts are put beside it later.
-    is_template = is_configured and reference.base in ("", Base.PROJECT)
-    is_template = is_template and bool(project_folder(reference.document.path))
-    return no_target(tree, path, unquote(written))._replace(is_proved=not is_template)
+    top, _, inner = path.partition("/")
+    is_from_workspace = reference.base == Base.PROJECT and not is_configured
+    if is_from_workspace and not tree.paths.is_folder(top) and tree.paths.is_file(inner):
+        return Unknown(LinkReason.NO_FILE_MEANT)  # an editor may put the checkout's name first
+    is_proved = not (is_configured and _may_be_template(tree, reference))
+    return no_target(tree, path, unquote(written))._replace(is_proved=is_proved)
+
+
+def _may_be_template(tree: Tree, reference: Reference) -> bool:
+    """Settings below the root, or a plugin that a skill holds, may get their files when copied."""
+    document = reference.document.path
+    if reference.base in ("", Base.PROJECT):
+        return bool(project_folder(document))
+    plugins = folders_of_base(tree, document, Base.PLUGIN)
+    return any(f and f not in plugins for f in folders_of_base(tree, document, Base.SKILL))
 
 
 def no_target(tree: Tree, path: str, written: str) -> NoTarget:
