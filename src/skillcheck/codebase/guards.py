@@ -36,6 +36,7 @@ def has_guards(tree: Tree, file: SourceFile) -> bool:
     return any(sign in file.data for sign in _signs(tree.packs))
 
 
+@remembered
 def guards_for(tree: Tree, platform: str) -> bool:
     """Whether some source tests for this platform. `x.is_cuda` only asks where a tensor lives."""
     guards = (*tree.packs[f"guards.{platform}"], *tree.packs[f"guards.{platform}-only"])

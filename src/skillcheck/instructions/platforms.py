@@ -44,11 +44,20 @@ class Platforms:
         return {platform for platform, word in self._words.items() if word.search(text)}
 
     def named_beside(self, reference: Reference) -> set[str]:
-        """The platforms that its own sentence names, or its line in a diagram."""
+        """The platforms that its own sentence or column names, or its line in a diagram."""
         sentence = sentence_of(reference)
         if reference.role is Role.ENTRY:
             return self.named_in(_line_of(reference).partition(reference.subject.text)[2])
-        return self.named_in(sentence.words) if sentence else set()
+        if sentence is None:
+            return set()
+        return self.named_in(sentence.words) or self.named_in(sentence.header)
+
+    def is_named_only_after(self, reference: Reference) -> bool:
+        """A later sentence of its paragraph may turn to another subject."""
+        block = reference.block
+        if block.kind != "paragraph" or not self._named_by(block):
+            return False
+        return not self.named_in(block.text[: reference.start - block.start])
 
     def meant_for(self, reference: Reference) -> set[str]:
         """The platforms named by the nearest text that names any."""
@@ -60,7 +69,9 @@ class Platforms:
         key = block, is_entry = reference.block, reference.role is Role.ENTRY
         if key not in self._around:
             headings = (above.heading for above in block.section.lineage())
-            blocks = filter(None, [None if is_entry else block, block.lead, *headings])
+            blocks = filter(
+                None, [None if is_entry else block, *block.table[:1], block.lead, *headings]
+            )
             namings = (Naming(self._named_by(other), other.text) for other in blocks)
             self._around[key] = next((n for n in namings if n.platforms), self._of_opening)
         return self._around[key]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from skillcheck.codebase.guards import guarded_platforms
+from skillcheck.codebase.guards import OTHER, guards_for
 from skillcheck.codebase.reach import bar_on
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.model import Anchor, bare
@@ -88,7 +88,7 @@ class Locator:
         return found[:_MOST_DEFINITIONS] * is_telling
 
     def _platform(self, passage: JudgedPassage, verdict: Verdict, tree: Tree) -> str | None:
-        if not guarded_platforms(tree):
+        if not any(guards_for(tree, platform) for platform in OTHER):
             return None
         references = self._context.library.reading(passage.file).references
         own = next((r for r in references if r.start <= verdict.subject.start < r.end), None)

@@ -20,6 +20,7 @@ from skillcheck.plumbing import globs
 _SOURCES = (".cu", ".cuh", ".hip", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".inc", ".inl")
 _BUILD_FILES = ("CMakeLists.txt", "setup.py", "Makefile", "meson.build", "BUILD", "BUILD.bazel")
 _STRING = re.compile(rb"[\"']([\w./*{}-]+)[\"']")
+_JOINS = re.compile(rb"(?:join|Path)\([^()]*$")
 _INCLUDE = re.compile(rb"#[ \t]*include[ \t]*[<\"]([^>\"\n]+)")
 _PATH = re.compile(rb"([\w.*%-]*/[\w./*%-]+|[\w*%-]+\.\w+)")
 _LEADS_INTO_FOLDER = ("add_subdirectory", "include_directories", "install", "message")
@@ -141,7 +142,7 @@ def _namings(tree: Tree, file: SourceFile) -> list[_Naming]:
     elif file.path.endswith(".py"):
         found = [
             naming._replace(takes_all="*" not in naming.path and not _is_include(naming.place))
-            for naming in _matches(_STRING, file)
+            for naming in _strings(file)
         ]
     else:
         found = list(_matches(_PATH, file)) if file.name in _BUILD_FILES else []
@@ -151,6 +152,23 @@ def _namings(tree: Tree, file: SourceFile) -> list[_Naming]:
 def _matches(pattern: re.Pattern[bytes], file: SourceFile) -> Iterator[_Naming]:
     for found in pattern.finditer(file.code):
         yield _Naming(Occurrence(file, *found.span(1)), found[1].decode(errors="replace"))
+
+
+def _strings(file: SourceFile) -> list[_Naming]:
+    """Those that are joined into one path count as that path."""
+    found: list[_Naming] = []
+    folders: list[_Naming] = []
+    for naming in _matches(_STRING, file):
+        gap = file.data[found[-1].place.end + 1 : naming.place.offset - 1] if found else b"\n"
+        is_argument = gap == b", " and _JOINS.search(naming.place.rest_of_line[0])
+        if is_argument or gap in (b" / ", b").glob(", b").rglob("):
+            joint = "/**/" if b"rglob" in gap else "/"
+            # A build may link a folder of the tree to where that path leads.
+            folders += [naming] if naming.path.isidentifier() else []
+            naming = naming._replace(path=f"{found.pop().path}{joint}{naming.path}")
+        found.append(naming)
+    ends = {naming.place for naming in found}
+    return found + [folder for folder in folders if folder.place in ends]
 
 
 def _is_include(place: Occurrence) -> bool:

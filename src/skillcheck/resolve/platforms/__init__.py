@@ -11,7 +11,11 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.platforms import Platforms
 from skillcheck.instructions.references import Reference, Token
+from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
+
+# An example, or a file that is yet to be written, needs what it names as much as any other.
+NOT_MEANT = (Stance.FOREIGN, Stance.PAST, Stance.DENIED)
 
 
 class Reach(NamedTuple):
@@ -72,6 +76,8 @@ def meant_platform(context: Context, reference: Reference) -> Meant | None:
     named = platforms_meant(context, reference)
     if len(named) != 1:
         return None
-    is_explicit = bool(platforms_of(context, reference.document).named_beside(reference))
-    is_firm = is_explicit or min(named) in ("rocm", context.platform)
-    return Meant(min(named), is_explicit) if is_firm else None
+    platforms, platform = platforms_of(context, reference.document), min(named)
+    is_explicit = bool(platforms.named_beside(reference))
+    is_inherited = platform == "rocm" and not platforms.is_named_only_after(reference)
+    is_firm = is_explicit or is_inherited or platform == context.platform
+    return Meant(platform, is_explicit) if is_firm else None

@@ -22,7 +22,13 @@ from skillcheck.instructions.references import Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.platforms import Reach, meant_platform, platforms_meant, platforms_of
+from skillcheck.resolve.platforms import (
+    NOT_MEANT,
+    Reach,
+    meant_platform,
+    platforms_meant,
+    platforms_of,
+)
 from skillcheck.resolve.results import Unknown
 from skillcheck.resolve.roots import subjects
 
@@ -142,7 +148,7 @@ def _imported(context: Context, reference: Reference) -> Reach | None:
     if "except " in reference.block.text or _has_own_guard(tree, reference.block.text):
         return None
     reach = _barred_import(tree, parts, meant.platform)
-    is_meant = reach and context.stance(reference) in (Stance.STATED, Stance.EXAMPLE)
+    is_meant = reach and context.stance(reference) not in NOT_MEANT
     return reach if is_meant else None
 
 

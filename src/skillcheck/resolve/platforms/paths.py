@@ -9,13 +9,10 @@ from skillcheck.codebase.guards import OTHER, is_named_for
 from skillcheck.codebase.reach import Bar, bar_on
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Role, Token
-from skillcheck.instructions.stance import Stance
 from skillcheck.model import Anchor
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.platforms import Meant, Reach, meant_platform, platforms_of
-
-_NOT_MEANT = (Stance.FOREIGN, Stance.PAST, Stance.DENIED)
+from skillcheck.resolve.platforms import NOT_MEANT, Meant, Reach, meant_platform, platforms_of
 
 
 def resolve_path_on_platform(
@@ -60,7 +57,7 @@ def _may_be_barred(tree: Tree, path: str) -> bool:
 def _is_meant(context: Context, reference: Reference, meant: Meant, path: str, bar: Bar) -> bool:
     """A map of the whole tree rightly shows both platforms' files, so it takes more than a name."""
     platforms = platforms_of(context, reference.document)
-    if not platforms.is_plainly_meant(reference) or context.stance(reference) in _NOT_MEANT:
+    if not platforms.is_plainly_meant(reference) or context.stance(reference) in NOT_MEANT:
         return False
     if bar.twin and _names(reference.block.text, bar.twin, path):
         return False
