@@ -12,8 +12,14 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from reviewing import objection
 from suites import Repository
 from support import PROJECT
+
+import skillcheck
+from skillcheck.fix import Repair
+from skillcheck.frontends.action_repair import pull_request_body
+from skillcheck.frontends.correcting import Corrections
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 (STEP,) = ACTION["runs"]["steps"]
@@ -157,6 +163,51 @@ def test_history_that_cannot_be_fetched_is_said_plainly(act, tmp_path):
     for text in ("history was not fetched", "base commit is not available", "is shallow"):
         assert text in result.summary
         assert text in result.log
+
+
+def test_strict_fails_on_a_name_that_nothing_explains(act):
+    act.checkout.commit({"GEMINI.md": "Call `crush_apples()`.\n"})
+    results = [act("push", paths="GEMINI.md", strict=value) for value in ("false", "true")]
+    assert [result.status for result in results] == [0, 1]
+
+
+def test_a_repair_is_a_patch_and_a_body_and_leaves_the_checkout_alone(act):
+    outputs = act("schedule", repair="true").outputs
+    assert (outputs["fixed"], act.checkout.git("status", "--porcelain")) == ("4", "")
+    assert 'moved by "Prepend"' in Path(outputs["body-file"]).read_text()
+    act.checkout.git("apply", outputs["patch-file"])
+    outputs = act("schedule", repair="true").outputs
+    assert (outputs["findings"], outputs["patch-file"]) == ("0", "")
+
+
+def test_an_agent_repairs_on_a_schedule_and_never_runs_on_a_pull_request(
+    act, tmp_path, monkeypatch
+):
+    act.checkout.commit({"GEMINI.md": "`b.py` calls three things.\n"})
+    quotes = [{"file": "b.py", "line": 1, "text": "zero()"}]
+    answer = objection(
+        "GEMINI.md:1", words="three", why="Ask @all.", quotes=quotes, replacement="two"
+    )
+    agent = tmp_path / "claude"
+    agent.write_text(f"#!/bin/sh\ntouch $0.ran\necho '{json.dumps({'answers': [answer]})}'\n")
+    agent.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    refused = act(agent="claude")
+    assert (refused.status, "no agent runs" in refused.log) == (2, True)
+    assert not agent.with_suffix(".ran").exists()
+    outputs = act("schedule", agent="claude", paths="GEMINI.md").outputs
+    assert act.checkout.git("status", "--porcelain") == ""
+    assert "Ask \\@all." in Path(outputs["body-file"]).read_text()
+    act.checkout.git("apply", outputs["patch-file"])
+    assert act.checkout.read("GEMINI.md") == "`b.py` calls two things.\n"
+    assert "?? skillcheck-reviews/" in act.checkout.git("status", "--porcelain")
+
+
+def test_the_body_of_a_large_repair_fits_a_pull_request(drifted):
+    result = skillcheck.verify()
+    body = pull_request_body(Corrections(Repair(result), list(result.findings) * 1000), [])
+    assert 60_000 < len(body) <= 65_536
+    assert body.endswith(" more are left out here.\n")
 
 
 def test_inputs_are_data(act):

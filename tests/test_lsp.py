@@ -6,6 +6,7 @@ import json
 import pytest
 import pytest_lsp
 from lsprotocol import types
+from reviewing import at, objection, plant, record
 from support import COMMAND, run
 
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
@@ -190,6 +191,18 @@ async def test_fixes_and_comments_land_in_the_editors_columns(editor, drifted, e
     comment = f"<!-- skillcheck: ignore missing-symbol -->{line_end}"
     assert editor.texts["AGENTS.md"] == text.replace("vat", "tank").replace("#", comment + "#")
     await editor.shows("AGENTS.md")
+
+
+async def test_a_reviews_replacement_is_a_quick_fix(editor, drifted):
+    plant(drifted)
+    record(objection(at(7), replacement="once"))
+    await editor.start()
+    editor.open("CLAUDE.md")
+    await editor.shows("CLAUDE.md", "three times")
+    fix, _ = await editor.actions("CLAUDE.md", "three times")
+    assert (fix.title, fix.is_preferred) == ("Change to once (from a review)", False)
+    editor.apply("CLAUDE.md", fix)
+    assert "tries once before" in editor.texts["CLAUDE.md"]
 
 
 async def test_hover_definition_and_references_join_claims_and_code(editor):

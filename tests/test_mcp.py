@@ -154,6 +154,28 @@ async def test_an_agent_works_through_the_review_queue(repo):
     assert repo.git("status", "--porcelain") == "?? skillcheck-reviews/"
 
 
+async def test_an_agent_reads_a_document_answers_its_names_and_corrects_it(repo):
+    plant(repo).commit({"CLAUDE.md": document("Call `crush_apples()`.", TRUE, FALSE)})
+    async with connect(repo) as client:
+        (name,) = re.findall(
+            r"(?m)^(n\w{7}) ", (await call(client, "get_review", names=True))["prompt"]
+        )
+        (id,) = re.findall(r"## Document (\w+):", (await call(client, "get_review"))["prompt"])
+        answers = {"answers": [objection(f"{id}:7", replacement="once")], "holds": [f"{id}:1-7"]}
+        receipt = await call(
+            client, "record_answers", **answers, names=[{"id": name, "is": "external"}]
+        )
+        assert receipt["recorded"] == {"false": 1, "holds": 2, "external": 1}
+        assert (await call(client, "get_review"))["prompts"] == 0
+        (correction,) = (await call(client, "apply_corrections"))["corrections"]
+        assert (correction[-1], FALSE in repo.read("CLAUDE.md")) == (
+            "review --fix writes once",
+            True,
+        )
+        assert (await call(client, "apply_corrections", write=True))["written"] == ["CLAUDE.md"]
+    assert "tries once" in repo.read("CLAUDE.md")
+
+
 async def test_the_queue_and_the_refusals_fit_the_limit(repo):
     plant(repo)
     wide = "".join(f"    pulp_{number} = '{'果' * 200}'\n" for number in range(60))
@@ -198,7 +220,7 @@ async def test_the_plugins_skill_names_real_tools(drifted):
     skill = (PROJECT / "plugin/skills/review/SKILL.md").read_text()
     async with connect(drifted) as client:
         tools = {tool.name for tool in (await client.list_tools()).tools}
-    assert {"get_passages", "record_answers"} <= set(re.findall(r"`(\w+_\w+)`", skill)) <= tools
+    assert {"get_review", "record_answers"} <= set(re.findall(r"`(\w+_\w+)`", skill)) <= tools
 
 
 def test_a_missing_folder_is_an_error(repo):

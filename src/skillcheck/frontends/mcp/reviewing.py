@@ -29,7 +29,7 @@ _TEXT_BYTES, _CODE_BYTES = 4000, 800
 _PROMPT_BYTES = 60_000
 _MOST_CONTEXT = 8
 _CUT = "\n... (cut: read the rest in the file)"
-_CLOSING = "Call record_answers with the keys of that JSON object as its arguments."
+_CLOSING = "Call record_answers with the keys of that JSON object, but write no-claim as no_claim."
 
 _RECORDS = ToolAnnotations(
     read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
