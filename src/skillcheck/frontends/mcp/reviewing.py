@@ -17,7 +17,7 @@ from skillcheck.frontends.mcp.pages import Offset, clipped, page
 from skillcheck.frontends.mcp.project import READ_ONLY, Paths, Project, explained
 from skillcheck.model import Answer, Finding
 from skillcheck.report.review import guide as guides
-from skillcheck.report.review.entries import code_entries
+from skillcheck.report.review.entries import passage_entry
 from skillcheck.report.review.prompt import Prompter, numbered
 from skillcheck.review.answers import Refusal
 from skillcheck.review.passages import JudgedPassage
@@ -27,7 +27,8 @@ from skillcheck.review.replies import spelled_out
 # With these, the largest passage still fits a page, and the largest prompt a result.
 _TEXT_BYTES, _CODE_BYTES = 4000, 800
 _PROMPT_BYTES = 60_000
-_MOST_CONTEXT = 8
+_MOST_CONTEXT, _CONTEXT_BYTES = 4, 300
+_MOST_FILES, _MOST_REASONS = 50, 16
 _CUT = "\n... (cut: read the rest in the file)"
 _CLOSING = "Call record_answers with the keys of that JSON object, but write no-claim as no_claim."
 
@@ -63,6 +64,9 @@ class Passage(TypedDict):
     line: int
     text: str
     under: str
+    after: list[str]
+    already_reported: str
+    found_false_before: list[str]
     code: list[Code]
 
 
@@ -178,8 +182,12 @@ def register(server: MCPServer, project: Project) -> None:
     @server.tool(title="Record answers", annotations=_RECORDS)
     def record_answers(
         # Each is checked alone, so that a malformed one does not cost the others.
-        answers: Sequence[SkipValidation[Judgement]] = (),
-        names: Sequence[SkipValidation[NameJudgement]] = (),
+        answers: Annotated[
+            Sequence[SkipValidation[Judgement]], Field(description="The answers that have proof.")
+        ] = (),
+        names: Annotated[
+            Sequence[SkipValidation[NameJudgement]], Field(description="What each name is.")
+        ] = (),
         holds: Ids = (),
         unclear: Ids = (),
         no_claim: Ids = (),
@@ -219,9 +227,7 @@ def register(server: MCPServer, project: Project) -> None:
         return Repairs(
             total=len(mended),
             corrections=page(mended, 0, _correction)[0],
-            written=page(sorted(repair.contents) if write else [], 0, clipped)[0][
-                : 10 * _MOST_CONTEXT
-            ],
+            written=page(sorted(repair.contents) if write else [], 0, clipped)[0][:_MOST_FILES],
             left=len(repair.remaining.findings),
         )
 
@@ -234,20 +240,24 @@ def _correction(finding: Finding) -> list[str]:
     safe_fix = (
         [f"a safe fix writes {finding.fix.replacement}"] if finding.fix and finding.fix.safe else []
     )
-    return list(map(clipped, [*reasons_of(finding)[-2 * _MOST_CONTEXT :], *safe_fix]))
+    return list(map(clipped, [*reasons_of(finding)[:_MOST_REASONS], *safe_fix]))
 
 
 def _passage(passage: JudgedPassage, run: ReviewRun) -> Passage:
+    entry = passage_entry(passage, run.state, run.locator)
     lines = numbered(passage.document, range(passage.line, passage.end_line + 1))
     return Passage(
         id=passage.id,
         file=clipped(passage.file),
         line=passage.line,
         text=_bounded("\n".join(clipped(line, _TEXT_BYTES) for line in lines), _TEXT_BYTES),
-        under=clipped(" > ".join(lead.text for lead in reversed(passage.leads))),
+        under=clipped(" > ".join(entry["headings"])),
+        after=[clipped(lead, _CONTEXT_BYTES) for lead in entry["leads"][-_MOST_CONTEXT:]],
+        already_reported=clipped(", ".join(entry["reported"])),
+        found_false_before=[clipped(e, _CONTEXT_BYTES) for e in entry["earlier"][:_MOST_CONTEXT]],
         code=[
             Code(file=clipped(code["file"]), line=code["line"], text=_code(code["text"]))
-            for code in code_entries(passage, run.locator)
+            for code in entry["code"]
         ],
     )
 

@@ -29,11 +29,11 @@ def passage_entry(passage: JudgedPassage, state: ReviewState, locator: Locator) 
         "leads": [cut(lead.text, _LEAD_CHARACTERS) for lead in leads],
         "reported": list(dict.fromkeys(verdict.subject.text for verdict in passage.findings)),
         "earlier": [f"{o.words}: {o.why}" for o in standing.review.objections] if standing else [],
-        "code": list(code_entries(passage, locator)),
+        "code": list(_code(passage, locator)),
     }
 
 
-def code_entries(passage: JudgedPassage, locator: Locator) -> Iterator[dict[str, Any]]:
+def _code(passage: JudgedPassage, locator: Locator) -> Iterator[dict[str, Any]]:
     """The opening of each place where its references resolve."""
     places = {place.anchor: place for place in locator.places(passage)}
     for anchor, place in list(places.items())[:_MOST_PLACES]:
