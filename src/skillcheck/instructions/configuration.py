@@ -162,10 +162,14 @@ def _paths_in(commands: list[list[Token]], has_moved: bool, packs: Packs) -> Ite
         script = None if is_guarded else _script(words, packs)
         for word in words:
             base, target = under_variable(word) or ("", word)
-            is_source = target.text.rpartition(".")[2] in packs["files.code"]
+            is_source = _is_source_file(target, packs)
             is_file = base or (not has_moved and (is_source or target.text.startswith("./")))
             if _PLAIN_PATH.fullmatch(target.text) and (base or (word is script and is_file)):
                 yield Named(target, base, "script" if word is script else "argument")
+
+
+def _is_source_file(word: Token, packs: Packs) -> bool:
+    return posixpath.splitext(word.text)[1][1:] in packs["files.code"]
 
 
 def _script(words: list[Token], packs: Packs) -> Token | None:
@@ -176,7 +180,7 @@ def _script(words: list[Token], packs: Packs) -> Token | None:
         words = [word for word in words[1:] if not word.text.startswith("-")]
         words = words if words and words[0].text in packs["agents.script-runners"] else []
     if words and words[0].text in packs["agents.script-runners"]:
-        return next((w for w in words if w.text.rpartition(".")[2] in packs["files.code"]), None)
+        return next((word for word in words if _is_source_file(word, packs)), None)
     script = script_of(words) if words else None
     is_on_search_path = script is not None and script is words[0] and "/" not in script.text
     return None if is_on_search_path else script
