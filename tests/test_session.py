@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from support import DRIFT, report, run
 from skillcheck.engine import Session
 from skillcheck.engine.editing import EditorSession
 from skillcheck.engine.request import Request
+from skillcheck.plumbing.parallel import shared
 
 SCRIPT = "import argparse\np = argparse.ArgumentParser()\np.add_argument('--%s')\np.parse_args()\n"
 PRESS = """\
@@ -201,3 +203,30 @@ def test_a_session_keeps_two_versions_of_a_file_that_changes_again_and_again(dri
         session.verify(Request(overlay={"orchard/press.py": b"plan_press = %d\n" % number}))
     kept = [file.data for file in session._cache.files.values() if file.name == "press.py"]
     assert kept == [b"plan_press = 4\n", b"plan_press = 5\n"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are processes forked")
+def test_work_shared_among_processes_gives_the_same_result(repo, monkeypatch):
+    repo.commit({path: texts[0] for path, texts in VERSIONS.items() if texts[0] is not None})
+    repo.commit({"orchard/press.py": PRESSES[2], "orchard/base.py": " " * 500 + "class Machine: 1"})
+    alone = afresh(monkeypatch)
+    forks = []
+    os.register_at_fork(before=lambda: forks.append(1))
+    monkeypatch.setattr("skillcheck.plumbing.parallel.PATIENCE_SECONDS", 0)
+    assert Session().verify(Request(processes=2)) == alone
+    assert len(forks) == 2 and len(alone.findings) > 2
+    assert any("skipped orchard/base.py" in note for note in alone.notes)
+    assert judged(Session()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are processes forked")
+def test_the_work_of_a_process_that_is_killed_is_done_again(monkeypatch):
+    monkeypatch.setattr("skillcheck.plumbing.parallel.PATIENCE_SECONDS", 0)
+    parent = os.getpid()
+
+    def square(number):
+        if number == 3 and os.getpid() != parent:
+            os._exit(1)
+        return number * number
+
+    assert list(shared(square, range(6), [1] * 6, 2, lambda: None)) == [0, 1, 4, 9, 16, 25]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from skillcheck import limits
 from skillcheck.codebase.cache import FileCache
@@ -15,9 +16,11 @@ from skillcheck.codebase.words import WordIndex, vocabulary_of, words_of_text
 from skillcheck.errors import Unreadable
 from skillcheck.packs import Packs
 from skillcheck.plumbing.encoding import source_bytes
+from skillcheck.plumbing.parallel import shared
 from skillcheck.repository.snapshot import Snapshot
 
 _DATA_FILES = 10
+_FILES_AT_ONCE = 500
 
 
 def is_test(path: str) -> bool:
@@ -25,6 +28,13 @@ def is_test(path: str) -> bool:
     words = name.replace(".", "_").replace("-", "_").split("_")
     is_in_tests = any(f.strip("_").endswith(("test", "tests", "testdata")) for f in folders)
     return is_in_tests or not {"test", "tests", "conftest"}.isdisjoint(words) or ".spec." in name
+
+
+class Skipped(NamedTuple):
+    """Files with the reason for each."""
+
+    unreadable: dict[str, str]
+    unparsed: dict[str, str]
 
 
 class Tree:
@@ -49,6 +59,8 @@ class Tree:
         self._sources = packs["files.code"]
         self._unsearched = {*packs["files.prose"], *packs["files.binary"]}
         self.unreadable: dict[str, str] = {}
+        self._unparsed: dict[str, str] = {}
+        self.processes = 1
         # The words that are about to be asked for, so that one pass answers for all.
         self.expected: set[bytes] = set()
 
@@ -127,14 +139,33 @@ class Tree:
         store, contents = self.snapshot.store, self.snapshot.contents
         keys = [self._vocabulary_key(path, contents[path]) for path in paths]
         stored = store.get_many(keys)
-        for path, key in zip(paths, keys, strict=True):
-            if key not in stored:
-                stored[key] = vocabulary_of(self._read(path)[: self.searched_bytes(path)])
-                if path in self.snapshot.overlaid:
-                    self.cache.keep_draft(key, stored[key])
-                elif path not in self.unreadable:
-                    store.put(key, stored[key])
+        missing = {key: path for path, key in zip(paths, keys, strict=True) if key not in stored}
+        for (key, path), words in zip(
+            missing.items(), self._split([*missing.values()]), strict=True
+        ):
+            stored[key] = words
+            if path in self.snapshot.overlaid:
+                self.cache.keep_draft(key, words)
+            elif path not in self.unreadable:
+                store.put(key, words)
         return [stored[key] for key in keys]
+
+    def _split(self, paths: list[str]) -> Iterator[bytes]:
+        store = self.snapshot.store
+
+        def split(some: list[str]) -> tuple[list[bytes], dict[str, str], bool]:
+            words = [vocabulary_of(self._read(p)[: self.searched_bytes(p)]) for p in some]
+            return words, self.unreadable, store.is_doubted
+
+        batches = [paths[at : at + _FILES_AT_ONCE] for at in range(0, len(paths), _FILES_AT_ONCE)]
+        sizes = list(map(len, batches))
+        for words, unreadable, is_doubted in shared(
+            split, batches, sizes, self.processes, self.snapshot.close
+        ):
+            self.unreadable.update(unreadable)
+            if is_doubted:
+                store.doubt()
+            yield from words
 
     @cached_property
     def _index(self) -> WordIndex:
@@ -222,7 +253,17 @@ class Tree:
 
     def skipped(self) -> dict[str, str]:
         """Source files that were not read or not parsed, each with the reason."""
-        kept = self.cache.files.items()
-        current = (f for (path, content), f in kept if self.snapshot.contents.get(path) == content)
-        unparsed = {file.path: file.unparsed for file in current if file.unparsed}
-        return unparsed | {path: why for path, why in self.unreadable.items() if self.is_code(path)}
+        unreadable, unparsed = self.skipped_so_far()
+        return unparsed | {path: why for path, why in unreadable.items() if self.is_code(path)}
+
+    def skipped_so_far(self) -> Skipped:
+        contents = self.snapshot.contents
+        for (path, content), file in self.cache.files.items():
+            if file.unparsed and contents.get(path) == content:
+                self._unparsed[path] = file.unparsed
+        return Skipped(self.unreadable, self._unparsed)
+
+    def add_skipped(self, files: Skipped) -> None:
+        """Those that another process came upon."""
+        self.unreadable.update(files.unreadable)
+        self._unparsed.update(files.unparsed)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping
+from contextlib import closing
 from hashlib import sha1
 
 from skillcheck.codebase.cache import FileCache
 from skillcheck.codebase.reads import Memory
-from skillcheck.codebase.tree import Tree
+from skillcheck.codebase.tree import Skipped, Tree
 from skillcheck.codebase.words import words_of_text
 from skillcheck.engine.checkpoints import Checkpoint, Checkpoints
 from skillcheck.engine.documents import Documents
@@ -19,6 +20,7 @@ from skillcheck.engine.workspace import UPSTREAM, Workspace
 from skillcheck.instructions.library import Library
 from skillcheck.instructions.reading import Reading
 from skillcheck.plumbing.agent_json import is_configuration
+from skillcheck.plumbing.parallel import shared
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.roots import assigned_paths
 from skillcheck.review.state import ReviewState
@@ -99,12 +101,25 @@ class Examination:
         context.home.vocabularies(new)  # so that the next run can tell what an edit changed
         expected = {word for path in pending for word in words_of_text(sources[path].text)}
         for tree in self.trees:
-            tree.expected = expected
-        for number, path in enumerate(pending, 1):
-            self.request.progress(f"{number}/{len(pending)} {path}")
-            self.own_judgements[path] = judge_document(
-                context, path, self.workspace.rules, known.get(path)
-            )
+            tree.expected, tree.processes = expected, self.request.processes
+
+        def judge_one(path: str) -> tuple[Judgement, dict[str, None], list[Skipped]]:
+            judgement = judge_document(context, path, self.workspace.rules, known.get(path))
+            return judgement, context.notes, [tree.skipped_so_far() for tree in self.trees]
+
+        sizes = [len(sources[path].text) for path in pending]
+        outcomes = shared(judge_one, pending, sizes, self.request.processes, self._release)
+        with closing(outcomes):
+            for number, path in enumerate(pending, 1):
+                self.request.progress(f"{number}/{len(pending)} {path}")
+                self.own_judgements[path], notes, skipped = next(outcomes)
+                context.notes.update(notes)
+                for tree, files in zip(self.trees, skipped, strict=True):
+                    tree.add_skipped(files)
+
+    def _release(self) -> None:
+        for tree in self.trees:
+            tree.snapshot.close()
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self._key, list(map(state_of, self.trees)), self.own_judgements)

@@ -45,4 +45,6 @@ class Request:
     traced: bool = False
     # Unsaved text by its path in the documents' tree, read in place of what is there.
     overlay: Mapping[str, bytes] = field(default_factory=dict)
+    # Long work may be shared among forked processes. Only a program that owns its threads may ask.
+    processes: int = 1
     progress: Callable[[str], None] = lambda _: None

@@ -81,7 +81,7 @@ class Store:
         self._path = None
 
     def doubt(self) -> None:
-        """Makes the next `save` drop what is new: a file changed after its id was taken."""
+        """Makes every `save` drop what is new: a file changed after its id was taken."""
         self.is_doubted = True
 
     def save(self) -> None:
@@ -89,7 +89,7 @@ class Store:
         if self.is_doubted or (self._buffer and self._write()):
             self._buffer.clear()
             self._buffered_bytes = 0
-        self._has_failed = self.is_doubted = False
+        self._has_failed = False
         # Another run may replace the file, so no connection outlives a run.
         self._disconnect()
 

@@ -16,6 +16,7 @@ from skillcheck.errors import SkillcheckError
 from skillcheck.frontends.cli.stdin import with_stdin
 from skillcheck.frontends.console import complain, emit, is_terminal, progress, wants_colour
 from skillcheck.model import Result
+from skillcheck.plumbing.parallel import usable_cores
 from skillcheck.plumbing.phrases import plural
 from skillcheck.report import github
 from skillcheck.report.wording import printable
@@ -38,6 +39,7 @@ def shared_request(arguments: Namespace) -> Request:
         select=tuple(arguments.select),
         ignore=tuple(arguments.ignore),
         config=arguments.config,
+        processes=usable_cores(),
     )
 
 
