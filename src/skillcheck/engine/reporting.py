@@ -82,9 +82,10 @@ def _unread_records(run: Examination) -> Iterator[str]:
     home = run.workspace.home
     if home.repo is None or not isinstance(home, WorkTree | Index):
         return
-    is_listed = isinstance(home, WorkTree) and home.shows_untracked
-    name, is_given = DEFAULT_NAME, run.request.baseline or run.request.write_baseline
-    if not is_given and name not in home.files and os.path.isfile(home.root / name):
-        why = "ignores" if is_listed else "does not track"
-        yield f"{name} was not read, as git {why} it; run git add -f {name}"
+    name = DEFAULT_NAME
+    if not run.request.baseline and name not in home.files and os.path.isfile(home.root / name):
+        if home.repo.ignored([name]):
+            yield f"{name} does not count, as git ignores it; run git add -f {name}"
+        elif not run.request.write_baseline:
+            yield f"{name} does not count, as git does not track it; run git add {name}"
     yield from record_notes(run)

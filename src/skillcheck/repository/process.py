@@ -29,6 +29,8 @@ _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
+    "LANGUAGE": "C",
+    "LC_ALL": "C",
     "SKILLCHECK_NOTHING": "",
 }
 # Every other GIT_ variable could point at another repository or change the output.
@@ -41,28 +43,25 @@ _INHERITED = (
 def start_git(folder: Path, arguments: Sequence[str], variables: Mapping[str, str]) -> Any:
     """GitPython's handle on a running git, which ends the process when it is dropped."""
     try:
-        from git.cmd import Git
-        from git.exc import GitCommandNotFound
+        from git.cmd import Git, safer_popen
     except ImportError:
         raise SkillcheckError("git is needed, but it is not on PATH") from None
-    environment = {**_ENVIRONMENT, **variables}
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name[4:].startswith(_INHERITED)
+    }
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    command = [*_without_strays(environment), Git.GIT_PYTHON_GIT_EXECUTABLE, *settings, *arguments]
-    runner: Any = Git(folder)
+    command = [Git.GIT_PYTHON_GIT_EXECUTABLE, *settings, *arguments]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    # Git.execute can add variables to a child's environment, but take none away.
     try:
-        return runner.execute(command, as_process=True, istream=subprocess.PIPE, env=environment)
-    except (GitCommandNotFound, OSError) as error:
+        process = safer_popen(
+            command, cwd=folder, env={**inherited, **_ENVIRONMENT, **variables}, **pipes
+        )
+    except OSError as error:
         raise GitError(f"git could not start in {folder}: {error}") from None
-
-
-def _without_strays(ours: Mapping[str, str]) -> list[str]:
-    """GitPython can add variables to a child's environment but take none away, so `env` does."""
-    strays = [
-        name
-        for name in os.environ
-        if name.startswith("GIT_") and not name[4:].startswith(_INHERITED) and name not in ours
-    ]
-    return ["env", *(word for name in strays for word in ("-u", name))] if strays else []
+    return Git.AutoInterrupt(process, command)
 
 
 def without_filters(keys: Iterable[str]) -> list[str]:

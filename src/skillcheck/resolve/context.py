@@ -108,7 +108,7 @@ class Context:
     def last_revision(self, document: Document, tree: Tree) -> str | None:
         """The commit that last changed a document, if it is in the tree that it describes."""
         history = history_of(tree)
-        path = history.committed_name(document.path) if tree is self.home else None
+        path = history.earlier_name(history.head, document.path) if tree is self.home else None
         return next(iter(history.log("-1", history.head, paths=[path])), None) if path else None
 
     def when_written(

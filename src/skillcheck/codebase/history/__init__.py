@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from skillcheck.codebase.history.change import Change
 from skillcheck.codebase.history.lines import LineMap
@@ -20,9 +20,8 @@ _MOVES = 10
 _FEW_WALKS = 5
 
 
-@dataclass(frozen=True)
-class Departure:
-    """How a path left: in `commit`, or else uncommitted. `successor` is where it is now."""
+class Departure(NamedTuple):
+    """How a path or a name left: in `commit`, or else uncommitted. `successor` took its place."""
 
     commit: str | None
     successor: str | None = None
@@ -186,30 +185,13 @@ class History:
     def _before(self, commit: str | None) -> str | None:
         return self.parent(commit) if commit else self.head
 
-    def renames_in(self, commit: str | None) -> dict[str, FileChange]:
-        """A commit's renames by their old path; with no commit, the uncommitted ones."""
-        return self.change(commit).renames
-
-    @cached_property
-    def _uncommitted_deletions(self) -> PathIndex:
-        return self.vanished_since(self.head)
-
-    def committed_name(self, path: str) -> str:
-        """What a file is called in the last commit."""
-        change = self.change_to(self.head, path)
-        if change is None or change.old:
-            return path
-        return next(
-            (old for old, moved in self.renames_in(None).items() if moved.path == path), path
-        )
-
     @cached_property
     def ever_deleted(self) -> PathIndex:
         """This walks all of history, so ask only where a finding is likely."""
         return PathIndex(dict.fromkeys(self.repo.ever_deleted(self.head)), self.memory)
 
     @remembered
-    def deleted_in(self, path: str) -> str | None:
+    def _deleted_in(self, path: str) -> str | None:
         """The last commit that deleted this file, or a file in this folder."""
         # After a few walks through history, one walk that answers for all paths is cheaper.
         self._walks += 1
@@ -220,8 +202,9 @@ class History:
     @remembered
     def departure(self, path: str) -> Departure | None:
         """What became of a file or folder that is no longer there; None if it never was."""
-        is_uncommitted = bool(self._uncommitted_deletions.literal(path))
-        first = commit = None if is_uncommitted else self.deleted_in(path)
+        uncommitted = self.vanished_since(self.head)
+        is_uncommitted = bool(uncommitted.literal(path))
+        first = commit = None if is_uncommitted else self._deleted_in(path)
         if commit is None and not is_uncommitted:
             return None
         is_sure = True
@@ -235,9 +218,9 @@ class History:
             later = self._deletions_after(commit, path) if commit else []
             if self.tree.paths.literal(path) and not (is_file and later):
                 return Departure(first, path, is_sure)
-            if later and (is_file or not self._uncommitted_deletions.literal(path)):
+            if later and (is_file or not uncommitted.literal(path)):
                 commit = later[-1 if is_file else 0]
-            elif commit and self._uncommitted_deletions.literal(path):
+            elif commit and uncommitted.literal(path):
                 commit = None
             else:
                 break
@@ -255,15 +238,14 @@ class History:
         change = self.change_to(commit, path)
         if change is None or change.old:
             return path
-        path = self.committed_name(path)
+        earlier: str | None = path
+        if (uncommitted := self.change_to(self.head, path)) and not uncommitted.old:
+            earlier = self.change(None).old_path(path)
         for _ in range(_MOVES):
-            added = self.log("-1", "--diff-filter=A", f"{commit}..{self.head}", paths=[path])
-            renames = self.renames_in(added[0]).items() if added else ()
-            if self.file_at(commit, path):
-                return path
-            path = next((old for old, moved in renames if moved.path == path), "")
-            if not path:
-                break
+            if earlier is None or self.file_at(commit, earlier):
+                return earlier
+            added = self.log("-1", "--diff-filter=A", f"{commit}..{self.head}", paths=[earlier])
+            earlier = self.change(added[0]).old_path(earlier) if added else None
         return None
 
 

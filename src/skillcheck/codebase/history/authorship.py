@@ -65,7 +65,8 @@ class Authorship:
         return found[::-1]
 
     def _present(self, path: str, lines: list[str], line: int) -> _Line:
-        return _Line(lines, line, _Version(self.history.head, self.history.committed_name(path)))
+        head = self.history.head
+        return _Line(lines, line, _Version(head, self.history.earlier_name(head, path) or path))
 
     def _trace(self, line: _Line, token: str) -> tuple[list[str], _Line]:
         """The commits that wrote the line while it held the token, and its first form."""

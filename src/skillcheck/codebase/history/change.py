@@ -50,6 +50,10 @@ class Change:
     def new_path(self, path: str) -> str:
         return self.renames[path].path if path in self.renames else path
 
+    def old_path(self, path: str) -> str | None:
+        """None unless the change renamed a file to this."""
+        return next((old for old, row in self.renames.items() if row.path == path), None)
+
     @cached_property
     def added(self) -> set[str]:
         return {row.path for row in self.rows if row.exists and (row.source or not row.old)}
