@@ -1,11 +1,13 @@
 """`skillcheck claims --format html` in a real browser."""
 
+import json
 import re
 
 import pytest
 from browser import CHROMIUM, chromium
 from pages import claim, page_of
 from playwright.sync_api import expect
+from reviewing import names, plant, replace_in, review_all
 from support import run
 
 from skillcheck.model import CodeLine, Evidence, Excerpt, Finding, Fix, Objection, Passage, Reread
@@ -287,6 +289,35 @@ def test_answers_show_their_evidence_and_only_supported_ones_count(visit):
     page.get_by_role("button", name="reviewed: false").click()
     expect(page.locator("#detail")).to_contain_text("It runs once.")
     expect(page.locator("#detail ins")).to_have_text("one")
+
+
+def test_a_recorded_review_shows_its_quote_and_replacement_until_it_lapses(repo, visit):
+    plant(repo)
+    review_all(replacement="once")
+    page = visit()
+    page.keyboard.press("f")
+    expect(page.locator("#detail .fix > *")).to_have_text(["three times", "once"])
+    expect(page.locator(".cited").first).to_have_text("for attempt in range(1):")
+    page.get_by_role("button", name="reviewed: holds").click()
+    expect(page.locator(".cited")).to_have_text("def rinse_vat(vat):")
+    replace_in(repo, "orchard/press.py", "vat.drain()", "vat.fill()")
+    expect(visit().get_by_role("button", name="answer lapsed")).to_be_visible()
+
+
+def test_answered_names_show_their_reason_or_their_replacement(repo, visit):
+    text = "Call `shake_branches()`.\n\nThen call `empty_barrel()`.\n"
+    repo.commit({"vat.py": "def drain_vat():\n    pass\n", "CLAUDE.md": text})
+    ids = {name.removesuffix("()"): id for name, id in names().items()}
+    answers = [
+        {"id": ids["shake_branches"], "is": "external", "why": "The harvester has it."},
+        {"id": ids["empty_barrel"], "is": "false", "why": "Invented.", "replacement": "drain_vat"},
+    ]
+    assert run("review", "--record", "-", input=json.dumps({"names": answers})).returncode == 0
+    page = visit()
+    page.keyboard.press("j")
+    expect(page.locator("#detail")).to_contain_text("The harvester has it.")
+    page.keyboard.press("j")
+    expect(page.locator("#detail ins")).to_have_text("drain_vat")
 
 
 def test_right_to_left_text_has_its_own_direction(visit):

@@ -80,9 +80,8 @@ class _Describer:
 
     def _entry(self, entry: Entry, key: str) -> Json:
         claim, outcome, finding, question = entry
-        # A finding may add the change at fault, but its proof is that of its first place.
-        is_first = finding and (finding.line, finding.column) == (claim.line, claim.column)
-        evidence = finding.evidence if finding and is_first else claim.evidence
+        # A finding may add the change at fault.
+        evidence = (finding or claim).evidence
         is_lacking = claim.verdict == "refuted" or claim.unaccounted
         described: Json = {
             "key": key,
@@ -97,7 +96,10 @@ class _Describer:
             described["near"] = _all(question.near)
         if finding:
             described["severity"] = finding.severity
-        if finding and finding.fix:
+        if finding and finding._replacements:
+            replacement = finding._replacements[0]
+            described["fix"] = _fix(replacement.old, replacement.edit.text, "reviewed")
+        elif finding and finding.fix:
             how = "safe" if finding.fix.safe else "unsafe"
             described["fix"] = _fix(finding.subject, finding.fix.replacement, how)
         return described
@@ -105,7 +107,6 @@ class _Describer:
     def _passage(self, passage: Passage) -> Json:
         return {
             "line": passage.line,
-            "endLine": passage.end_line,
             "answer": answer_of(passage),
             "evidence": self._evidence(passage.evidence),
             "objections": list(map(self._objection, passage.objections)),

@@ -55,15 +55,14 @@ def _worst_first(file: File) -> tuple[int, int, float, str]:
     return -counts["refuted"] - counts["finding"], -counts["unaccounted"], -unknown, file.path
 
 
-def _places(item: Finding | Unaccounted) -> list[tuple[str, int, int]]:
-    return [
-        (item.file, at.line, at.column) for at in (Position(item.line, item.column), *item.also)
-    ]
-
-
 def _entries(result: Result) -> list[Entry]:
-    findings = {(*place, f.rule): f for f in result.findings for place in _places(f)}
-    questions = {place: name for name in result.unaccounted for place in _places(name)}
+    places = [place for finding in result.findings for place in finding._places]
+    findings = {(place.file, place.line, place.column, place.rule): place for place in places}
+    questions = {
+        (name.file, at.line, at.column): name
+        for name in result.unaccounted
+        for at in (Position(name.line, name.column), *name.also)
+    }
     entries = []
     for claim in result.claims:
         place = (claim.file, claim.line, claim.column)
@@ -75,7 +74,7 @@ def _entries(result: Result) -> list[Entry]:
         else:
             entries.append(Entry(claim, "unknown" if claim.verdict == "unknown" else claim.depth))
     shown = {id(entry.finding) for entry in entries}
-    others = (finding for finding in result.findings if id(finding) not in shown)
+    others = (found for found in result.findings if shown.isdisjoint(map(id, found._places)))
     return entries + [Entry(_as_claim(finding), "finding", finding) for finding in others]
 
 

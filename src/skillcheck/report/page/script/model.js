@@ -35,7 +35,6 @@ const isSought = (claim) => ["", claim.rule].includes(view.rule) && holdsQuery(c
 const matches = (claim) => !view.hidden.includes(claim.outcome) && isSought(claim);
 const worstFirst = (some) => some.filter(matches).sort((a, b) => gravity(a) - gravity(b));
 const blockAt = (file, line) => file.blocks.findLast((block) => block.line <= line) ?? null;
-const passageAt = (file, line) => file.passages.find((p) => p.line <= line && line <= p.endLine);
 
 // A mark is the text of one or more claims. Markup may cut it into several pieces.
 function readMarks(file) {
@@ -53,11 +52,10 @@ function readMarks(file) {
 
 // A block is a paragraph, heading, table row or fence.
 function readBlocks(file) {
-  const blocks = [...file.article.querySelectorAll("[data-line]")].map((node) => {
+  file.blocks = [...file.article.querySelectorAll("[data-line]")].map((node) => {
     const text = [...(node.cells ?? [node])].map((part) => part.textContent).join(" | ");
     return { node, text, line: Number(node.dataset.line) };
   });
-  file.blocks = blocks;
   for (const passage of file.passages) {
     const block = blockAt(file, passage.line);
     if (block?.node.dataset.answer) block.passage = passage;

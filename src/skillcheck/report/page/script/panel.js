@@ -49,6 +49,7 @@ function drawAdvice(claim) {
     ];
   }
   if (claim.outcome !== "refuted") return [];
+  if (claim.rule === "wrong-code") return [label("Fix"), prose("Change the code, and leave the text as it is.")];
   const comment = code(`<!-- skillcheck: ignore ${claim.rule} -->`);
   return [label("Fix"), prose("None is known, so reword ", place, ". If the text is right, add ", comment, ".")];
 }
@@ -56,7 +57,7 @@ function drawAdvice(claim) {
 function meaning({ outcome, reason }) {
   const meanings = {
     unaccounted: "The code lacks this name, and nothing explains why. It may be invented.",
-    unknown: `No proof either way: ${reason}.`,
+    unknown: `No proof either way: ${reason.replace(/\.?$/, ".")}`,
     statement: "This statement was checked against the code.",
     name: "This name exists. That does not prove what the text says about it.",
   };
@@ -64,30 +65,23 @@ function meaning({ outcome, reason }) {
 }
 
 function drawClaim(claim) {
-  const fix = claim.fix ?? objectionOf(claim)?.fix;
   const facts = [claim.severity, claim.rule, `line ${claim.line}`].filter(Boolean).join(" · ");
   return element(
     "section", "claim",
     element("p", "facts", element("b", `badge ${claim.outcome}`, WORDS[claim.outcome]), quiet(facts)),
     Object.assign(element("h2", "subject", claim.subject), { dir: "auto" }),
     prose(meaning(claim)),
-    ...(fix ? drawFix(fix) : []),
+    ...(claim.fix ? drawFix(claim.fix) : []),
     ...drawEvidence(claim.evidence),
-    ...(fix ? [] : drawAdvice(claim)),
+    ...(claim.fix ? [] : drawAdvice(claim)),
   );
 }
 
-// The reviewer's objection that became this claim, if one did.
-function objectionOf(claim) {
-  if (claim.rule !== "contradicted") return null;
-  const words = (text) => text.split(/\s+/).join(" ");
-  const objections = passageAt(claim.file, claim.line)?.objections ?? [];
-  return objections.find((objection) => words(objection.words) === words(claim.subject));
-}
-
-function drawPassage({ line, passage, reread }, shownObjection = null) {
+// Beside a claim, the objection that became that claim is not repeated.
+function drawPassage({ line, passage, reread }, claim = null) {
   const [title, sense] = ANSWERS[passage?.answer ?? "unread"];
-  const objections = (passage?.objections ?? []).filter((each) => each !== shownObjection);
+  const isReviewers = ["contradicted", "wrong-code"].includes(claim?.rule);
+  const objections = (passage?.objections ?? []).filter(({ words }) => !isReviewers || words !== claim.subject);
   const section = element(
     "section", "passage",
     element("p", "facts", element("b", "badge", title), quiet(`the passage at line ${line}`)),
@@ -108,7 +102,7 @@ function drawDetail({ file, claim, block }) {
   const others = worstFirst(claim.mark.claims).filter((other) => other !== claim);
   const around = blockAt(file, claim.line);
   const isAnswered = around?.reread || (around?.passage?.answer ?? "unread") !== "unread";
-  return [claim, ...others].map(drawClaim).concat(isAnswered ? drawPassage(around, objectionOf(claim)) : []);
+  return [claim, ...others].map(drawClaim).concat(isAnswered ? drawPassage(around, claim) : []);
 }
 
 function list(title, items) {
