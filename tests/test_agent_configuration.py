@@ -115,3 +115,12 @@ def test_gemini_reads_the_files_that_its_settings_name(repo):
     link = "[gone](gone.md)\n"
     repo.commit({".gemini/settings.json": settings, "a/CONTEXT.md": link, "a/OTHER.md": link})
     assert [finding.file for finding in skillcheck.verify().findings] == ["a/CONTEXT.md"]
+
+
+def test_a_change_that_deletes_a_hooks_script_is_at_fault(repo):
+    repo.commit({"hooks/rinse.sh": SCRIPT, ".claude/settings.json": json.dumps(SETTINGS)})
+    assert subjects() == []
+    repo.git("rm", "-q", "hooks/rinse.sh")
+    assert subjects(since="HEAD") == ["hooks/rinse.sh"]
+    repo.commit()
+    assert subjects(since="HEAD") == []

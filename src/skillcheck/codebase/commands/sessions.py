@@ -17,6 +17,7 @@ from skillcheck.plumbing.syntax import descendants
 TOX_FILES = ("tox.ini", "tox.toml", "setup.cfg", "pyproject.toml")
 
 _INTERPRETER = re.compile(r"(?:py|pypy|cpython|graalpy|jython)?[\d.]*t?")
+_CONDITION = re.compile(r"(?:^|= *)[ \t]*([\w.,!{}-]+):\s", re.MULTILINE)
 _ENVIRONMENT = re.compile(r"(?:[\w.-]|\{[^{}]*\})+")
 
 
@@ -49,7 +50,7 @@ def nox_sessions(tree: Tree, path: str, name: str) -> Scope | None:
 
 
 def tox_environments(tree: Tree, path: str, name: str) -> Scope | None:
-    """tox also runs a `name` whose every factor is an interpreter, or a word of its settings."""
+    """tox also runs a `name` whose every factor is an interpreter, or one that its settings use."""
     file = tree.file(path)
     top = dig(file.outline, "tool", "tox") if file.name == "pyproject.toml" else file.outline
     if top is None or not tree.paths.is_file(path):
@@ -57,14 +58,12 @@ def tox_environments(tree: Tree, path: str, name: str) -> Scope | None:
     if file.name == "setup.cfg" and not top.named("tox:tox"):
         return None
     members = members_of(path, _environments(top))
-    factors = name.split("-")
-    words = set(re.findall(r"\w+", file.code.decode(errors="replace")))
-    has_plugins = not words.isdisjoint(("requires", "legacy_tox_ini"))
-    if name not in members and all(map(_INTERPRETER.fullmatch, factors)):
-        members[name] = Member(path, Fact(name, "target", 1, 1))
-    is_composed = all(f in words or _INTERPRETER.fullmatch(f) or f[-1:].isdigit() for f in factors)
-    why_open = "tox composes names from factors" if is_composed else ""
-    why_open = file.outline.open or why_open or ("a plugin may add more" if has_plugins else "")
+    written = [*members, *_CONDITION.findall(file.text)]
+    known = {factor for text in written for factor in re.findall(r"[\w.]+", text)}
+    if all(factor in known or _INTERPRETER.fullmatch(factor) for factor in name.split("-")):
+        members.setdefault(name, Member(path, Fact(name, "target", top.line, top.line)))
+    is_embedded = bool(top.named("legacy_tox_ini"))
+    why_open = file.outline.open or ("its settings are one string" if is_embedded else "")
     return Scope(path, "environment", path, None, members, why_open)
 
 

@@ -77,6 +77,7 @@ def bazel_targets(tree: Tree, folder: str, name: str) -> Scope | None:
         return None
     file, members = tree.file(path), {}
     code = file.python_syntax
+    loaded: set[str | None] = set()
     why_open = "it has syntax errors" if code.root.has_error else ""
     for call in (Call(file, code, node) for node in descendants(code.root, "call")):
         title = call.string(call.keywords.get("name"))
@@ -84,8 +85,15 @@ def bazel_targets(tree: Tree, folder: str, name: str) -> Scope | None:
             members[title] = Member(path, Fact(title, "target", call.line, call.end_line))
         elif "name" in call.keywords or call.splats:
             why_open = f"{call.where} computes a target's name"
-        if call.name == "load":
-            why_open = f"{call.where} loads macros, which may make targets"
+        source = call.string(call.positional[0]) if call.name == "load" and call.positional else ""
+        if call.name == "load" and not (source or "").startswith("@"):
+            why_open = f"{call.where} loads the project's macros, which may make targets"
+        elif call.name in loaded and "name" not in call.keywords:
+            why_open = f"{call.where} calls a macro that names its targets itself"
+        loaded.update(map(call.string, call.positional[1:]) if source else ())
+    # By Bazel's convention, a macro names its other targets after the name that it is given.
+    if loaded and any(title in name for title in members):
+        why_open = why_open or "a macro may make it"
     if tree.paths.is_file(joined(folder, name)) or f'"{name}"' in file.text:
         why_open = why_open or "it may be a source file or an output"
     return Scope(path, "target", path, None, members, why_open)

@@ -49,7 +49,9 @@ def folders_of_base(tree: Tree, document: str, base: str) -> list[str]:
 
 
 def _is_plugin(tree: Tree, folder: str) -> bool:
-    marks = (posixpath.join(folder, mark) for mark in tree.packs["agents.plugin-marks"])
+    """Its manifest is optional, so its hooks or a marketplace may be all that shows it."""
+    names = (*tree.packs["agents.plugin-marks"], "hooks/hooks.json")
+    marks = (posixpath.join(folder, name) for name in names)
     catalogues = (posixpath.join(above, MARKETPLACE) for above in (folder, *parents(folder)))
     return any(map(tree.paths.is_file, marks)) or any(
         folder in _listed_plugins(tree, path) for path in catalogues if tree.paths.is_file(path)

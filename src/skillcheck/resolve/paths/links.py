@@ -119,11 +119,14 @@ def _bases(tree: Tree, reference: Reference) -> list[str]:
     if is_configuration(document) and not base.startswith("/") and base != Base.PLUGIN:
         # A plugin's hooks and servers are run in its user's project.
         is_projects = "/" not in document or "/." in f"/{posixpath.dirname(document)}"
+        is_projects = is_projects and not document.endswith("hooks/hooks.json")
         if not is_projects and folders_of_base(tree, document, Base.PLUGIN):
             return []
         own = [] if base else [posixpath.dirname(document)]
         return [*folders_of_base(tree, document, Base.PROJECT), *own]
     folders = folders_of_base(tree, document, base)
+    if not folders and posixpath.basename(document) == ".mcp.json":
+        return [posixpath.dirname(document)]  # a plugin without a manifest
     # The base of `mdc:` and `#file:` differs between versions of their agents.
     own = [posixpath.dirname(document)] if base == Base.PROJECT else []
     is_lost = base.startswith("/") and not tree.paths.is_folder(base[1:])  # reported once, itself
