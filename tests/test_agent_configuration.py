@@ -1,11 +1,14 @@
 """Hooks, servers and manifests are repaired like any document, and their values stay secret."""
 
 import json
+import random
 
 import pytest
 from support import run, subjects
 
 import skillcheck
+from skillcheck.instructions.configuration import read_configuration
+from skillcheck.packs import load_packs
 from skillcheck.plumbing.agent_json import without_values
 
 SECRET = "s3cr3tvalue"
@@ -124,3 +127,17 @@ def test_a_change_that_deletes_a_hooks_script_is_at_fault(repo):
     assert subjects(since="HEAD") == ["hooks/rinse.sh"]
     repo.commit()
     assert subjects(since="HEAD") == []
+
+
+@pytest.mark.parametrize("path", [".mcp.json", ".claude-plugin/marketplace.json"])
+def test_damaged_text_is_read_without_an_error_and_keeps_its_offsets(path):
+    plugin = {"source": "./", "skills": ["./a"], "mcpServers": SERVERS, **SETTINGS}
+    whole, chance = json.dumps({"plugins": [plugin]}, indent=1), random.Random(1)
+    for _ in range(300):
+        characters = list(whole)
+        for _ in range(3):
+            characters[chance.randrange(len(whole))] = chance.choice(["", *"\"'\\{}[],:;$ \n"])
+        text = "".join(characters)
+        reading = read_configuration(path, text, load_packs())
+        assert len(reading.document.text) == len(text)
+        assert all(text[link.start : link.end] == link.name for link in reading.references)
