@@ -18,6 +18,7 @@ _TYPE_WORDS = frozenset(
     (b"class", b"struct", b"union", b"enum", b"interface", b"trait", b"type", b"using")
 ) | {b"namespace", b"mod"}
 _FUNCTION_WORDS = (b"def ", b"class ", b"fn ", b"func ", b") ", b"function ")
+_STATEMENTS = (b"if ", b"if(", b"for ", b"for(", b"while ", b"while(", b"return ", b"(")
 # Past these, a name is too common to stand for one thing.
 _MOST_DECLARING_FILES = 24
 _MOST_FILES_WITH_FUNCTION = 150
@@ -107,14 +108,33 @@ def _may_declare_type(use: Occurrence) -> bool:
 def _may_declare_function(use: Occurrence) -> bool:
     before, after = use.rest_of_line
     language, words = language_of(use.file.path), before.split()
-    if before.endswith(_FUNCTION_WORDS) or language not in ("cpp", "typescript"):
+    if language == "cpp":
+        if before.endswith((b"class ", b"struct ")):  # for its constructors
+            return True
+        return after.lstrip().startswith((b"(", b"<", b"= (")) and _may_follow_type(use, before)
+    if before.endswith(_FUNCTION_WORDS) or language != "typescript":
         return before.endswith(_FUNCTION_WORDS) and (language != "python" or b")" not in before)
-    if not after.lstrip().startswith((b"(", b"<", b"= (", b"= async")):
-        return False
-    if not words:  # Its type may be on the line above.
-        return not use.before.rstrip().endswith((b";", b"(", b",", b"=")) or language != "cpp"
-    is_after_type = words[-1][-1:].isalnum() or words[-1].endswith((b"*", b"&", b">", b"_"))
-    return is_after_type and not words[-1].endswith((b"return", b"->", b"await", b"&&"))
+    is_callable = after.lstrip().startswith((b"(", b"<", b"= (", b"= async"))
+    return is_callable and (not words or _may_end_type(words[-1]))
+
+
+def _may_follow_type(use: Occurrence, before: bytes) -> bool:
+    """Calls are far more common than declarations, and each file that may have one is parsed."""
+    lead = before.strip() or use.before.rstrip().rpartition(b"\n")[2].strip()
+    if not before.strip() and (not lead or lead.startswith((b"//", b"#")) or lead.endswith(b"*/")):
+        # A statement is indented and ends in a semicolon; a constructor seldom is both.
+        return not (before and use.rest_of_line[1].rstrip().endswith(b";"))
+    if lead.endswith(b")"):  # an attribute
+        return lead.startswith(b"__") or b" __" in lead or lead.partition(b"(")[0].isupper()
+    is_in_statement = b" = " in lead.rpartition(b">")[2] or lead.startswith(_STATEMENTS)
+    is_first_member = lead in (b"public:", b"protected:", b"private:")
+    return is_first_member or (_may_end_type(lead.split()[-1]) and not is_in_statement)
+
+
+def _may_end_type(word: bytes) -> bool:
+    is_keyword = word in (b"return", b"await", b"else", b"new", b"throw")
+    is_fit = word[-1:].isalnum() or word.endswith((b"*", b"&", b">", b"_"))
+    return is_fit and not is_keyword and not word.endswith((b"->", b"&&"))
 
 
 @remembered

@@ -22,6 +22,13 @@ def words_of_text(text: str) -> list[bytes]:
     return words_in(text.encode("utf-8", "replace"))
 
 
+def code_words(markdown: str) -> set[bytes]:
+    """Those between backticks, and those that English lacks."""
+    plain = (word for word in set(words_of_text(markdown)) if not word.istitle())
+    odd = {word for word in plain if not (word.isalpha() and word.islower())}
+    return odd.union(words_of_text(" ".join(markdown.split("`")[1::2])))
+
+
 def packed(words: Iterable[bytes]) -> bytes:
     """Distinct words, each between newlines: a tenth of the size of a set."""
     return b"\n%s\n" % b"\n".join(words)
@@ -43,7 +50,7 @@ class WordIndex:
         self._text = b"".join(vocabularies)
         self._starts = [0, *accumulate(map(len, vocabularies))]
         self._numbers = {path: number for number, path in enumerate(paths)}
-        self._holders: dict[bytes, list[int]] = {}
+        self._postings: dict[bytes, list[int]] = {}
         self._expected: Collection[bytes] = ()
         self._searches = 0
         self._distinct: bytes | None = None
@@ -58,54 +65,65 @@ class WordIndex:
         """If many of these words are asked for, one pass will answer for all of them."""
         self._expected, self._searches = words, 0
 
-    def _pass(self, wanted: set[bytes]) -> bytes:
-        """Also gives each word once; for a large tree, once in each stretch, to bound memory."""
-        holders: dict[bytes, list[int]] = {word: [] for word in wanted}
+    def _pass(self) -> None:
+        """Also lists each word once; for a large tree, once in each stretch, to bound memory."""
+        wanted = set(self._expected) - self._postings.keys()
+        postings: dict[bytes, list[int]] = {word: [] for word in wanted}
         stretches: list[bytes] = []
         recent: set[bytes] = set()
         for number in range(len(self._paths)):
             words = self._vocabulary(number).split()
             for word in wanted.intersection(words):
-                holders[word].append(number)
+                postings[word].append(number)
             if self._distinct is None:
                 recent.update(words)
             if len(recent) > _WORDS_AT_ONCE:
                 stretches.append(packed(recent))
                 recent.clear()
-        self._holders |= holders
+        self._postings |= postings
         self._distinct = self._distinct or b"".join([*stretches, packed(recent)])
-        return self._distinct
 
-    def _holders_of(self, word: bytes) -> list[int]:
-        if word not in self._holders and word in self._expected:
+    def _numbers_with(self, word: bytes) -> list[int]:
+        if word not in self._postings and word in self._expected:
             self._searches += 1
             if self._searches > _WORTH_A_PASS:
-                self._pass(set(self._expected) - self._holders.keys())
-        if word not in self._holders:
+                self._pass()
+        if word not in self._postings:
             line = packed([word])
             is_absent = self._distinct is not None and line not in self._distinct
             found = () if is_absent else _offsets(self._text, line)
-            self._holders[word] = [bisect_right(self._starts, at) - 1 for at in found]
-        return self._holders[word]
+            self._postings[word] = [bisect_right(self._starts, at) - 1 for at in found]
+        return self._postings[word]
 
     def files_with(self, words: Sequence[bytes]) -> list[str]:
         """The files that hold every one of these words."""
         if not words:
             return []
-        rarest, *others = sorted(map(self._holders_of, words), key=len)
+        rarest, *others = sorted(map(self._numbers_with, words), key=len)
         if others:
             rarest = sorted(set(rarest).intersection(*others))
         return [self._paths[number] for number in rarest]
 
+    def _all_words(self) -> bytes:
+        """Each word once, as soon as that is worth the time."""
+        self._searches += 1
+        if self._distinct is None and self._searches > _WORTH_A_PASS:
+            self._pass()
+        return self._distinct or self._text
+
     def starting_with(self, prefix: str) -> list[str]:
-        text = self._distinct or self._pass(set(self._expected))
+        text = self._all_words()
         starts = (at + 1 for at in _offsets(text, b"\n%s" % prefix.encode()) if at + 1 < len(text))
-        return sorted({text[at : text.find(b"\n", at)].decode() for at in starts} - {""})
+        return _sorted({text[at : text.find(b"\n", at)] for at in starts})
 
     def ending_with(self, suffix: str) -> list[str]:
-        text, size = self._distinct or self._pass(set(self._expected)), len(suffix.encode())
+        text, size = self._all_words(), len(suffix.encode())
         ends = (at + size for at in _offsets(text, b"%s\n" % suffix.encode()))
-        return sorted({text[text.rfind(b"\n", 0, at) + 1 : at].decode() for at in ends} - {""})
+        return _sorted({text[text.rfind(b"\n", 0, at) + 1 : at] for at in ends})
+
+
+def _sorted(words: set[bytes]) -> list[str]:
+    return sorted(word.decode() for word in words if word)
 
 
 def _offsets(text: bytes, piece: bytes) -> Iterator[int]:

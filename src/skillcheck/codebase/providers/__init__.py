@@ -6,7 +6,6 @@ imported only when a file of its kind is parsed.
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from importlib import import_module
 
@@ -23,7 +22,7 @@ _PROVIDERS: tuple[tuple[str, str], ...] = (
     ("json", "*.json *.jsonc"),
     ("toml", "*.toml"),
     ("ini", "*.ini *.cfg"),
-    ("requirements", "requirements*.txt constraints*.txt *[-_]requirements.txt"),
+    ("requirements", "requirements*.txt constraints*.txt *-requirements.txt *_requirements.txt"),
     ("go_mod", "go.mod"),
     ("versions", ".python-version .nvmrc .node-version .tool-versions rust-toolchain"),
     ("dockerfile", "Dockerfile Dockerfile.* *.Dockerfile *.dockerfile Containerfile"),
@@ -38,11 +37,19 @@ _PROVIDERS: tuple[tuple[str, str], ...] = (
 )
 
 
+_ROWS = [(module, pattern) for module, patterns in _PROVIDERS for pattern in patterns.split()]
+
+
 @lru_cache(maxsize=4096)
 def provider_of(name: str) -> str | None:
     """The module for a file's base name."""
-    rows = ((module, patterns.split()) for module, patterns in _PROVIDERS)
-    return next((m for m, patterns in rows if any(fnmatchcase(name, p) for p in patterns)), None)
+    return next((module for module, pattern in _ROWS if _fits(name, pattern)), None)
+
+
+def _fits(name: str, pattern: str) -> bool:
+    """A pattern has at most one star. Compiling them all would take longer than using them."""
+    start, star, end = pattern.partition("*")
+    return name.startswith(start) and name.endswith(end) if star else name == pattern
 
 
 def outline(name: str, source: bytes) -> Fact:
