@@ -116,3 +116,40 @@ def test_guards_for_both_platforms_ask_for_the_setting(fork):
     assert asks(), "also from the cache"
     fork.commit({"skillcheck.toml": 'platform = "rocm"\n'})
     assert not asks()
+
+
+BUILD = "if(USE_ROCM)\n  set(S mill.hip)\nelse()\n  set(S mill.cu)\nendif()\n"
+MILL = {"mill.cu": "", "mill.hip": "", "CLAUDE.md": "On ROCm, edit `mill.cu`.\n"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_build_file_is_read_as_windows_saves_it(fork, encoding):
+    fork.commit({**MILL, "CMakeLists.txt": BUILD.replace("\n", "\r\n").encode(encoding)})
+    [finding] = skillcheck.verify(repo=fork.root).findings
+    assert (finding.fix.safe, finding.fix.replacement) == (False, "mill.hip")
+    assert finding.evidence[0].line == 4
+
+
+@pytest.mark.parametrize("build", [f"{BUILD}set(", "else()\nset(S mill.cu)\nendif()\nendif()\n"])
+def test_a_malformed_build_file_proves_nothing(fork, build):
+    fork.commit({**MILL, "CMakeLists.txt": build})
+    assert found(skillcheck.verify(repo=fork.root)) == []
+
+
+def test_reach_follows_a_change_to_the_build(fork):
+    session, request = Session(), Request(repo=fork.root)
+    fork.commit({**MILL, "CMakeLists.txt": BUILD})
+    assert found(session.verify(request)) == [("wrong-platform", "mill.cu")]
+    fork.write({"mill.hip": '#include "mill.cu"\n'})
+    assert found(session.verify(request)) == []
+
+
+@pytest.mark.parametrize(("length", "count"), [(10, 1), (300, 0)])
+def test_a_very_long_chain_of_imports_leaves_reach_unknown(fork, length, count):
+    chain = {f"orchard/m{n}.py": f"from . import m{n + 1}\n" for n in range(length + 1)}
+    text = f"On ROCm, edit `orchard/m{length}.py`.\n"
+    package = "if IS_CUDA:\n    from . import m0\n"
+    fork.commit({**chain, "orchard/__init__.py": package, "CLAUDE.md": text})
+    result = skillcheck.verify(repo=fork.root)
+    assert len(result.findings) == count
+    assert not any("skipped" in note for note in result.notes)

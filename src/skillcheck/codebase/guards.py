@@ -18,6 +18,7 @@ OTHER = {"rocm": "cuda", "cuda": "rocm"}
 
 _LONGEST_TEST = 500
 _SWITCHES = ("USE_", "WITH_", "ENABLE_")
+_INDENTATION = re.compile(rb"^[ \t]*", re.MULTILINE)
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -57,9 +58,14 @@ def is_named_for(packs: Packs, name: str, platform: str) -> bool:
 
 def start_of_line(file: SourceFile, line: int) -> Occurrence:
     """After its indentation."""
-    rest = file.data.split(b"\n", line - 1)[-1]
-    offset = len(file.data) - len(rest.lstrip(b" \t"))
+    starts = _text_starts(file)
+    offset = starts[min(line, len(starts)) - 1]
     return Occurrence(file, offset, offset)
+
+
+@lru_cache(maxsize=8)
+def _text_starts(file: SourceFile) -> list[int]:
+    return [found.end() for found in _INDENTATION.finditer(file.data)]
 
 
 @remembered

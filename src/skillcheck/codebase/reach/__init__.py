@@ -19,8 +19,9 @@ from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree, is_test
 
-# After so many files, a search gives up, and reach is unknown.
+# After so many files, or so long a chain of them, a search gives up, and reach is unknown.
 _MOST_FILES = 150
+_LONGEST_CHAIN = 40
 _Filter = Callable[[Tree, str], bool]
 
 
@@ -70,16 +71,19 @@ class _Search:
     def __init__(self, tree: Tree, platform: str) -> None:
         self._tree, self._platform = tree, platform
         self._found: dict[str, _Outcome] = {}
-        self._steps = 0
+        self._steps = self._depth = 0
 
     def reach_of(self, path: str) -> _Outcome:
         if path not in self._found:
             self._steps += 1
-            if not path or self._is_its_own(path) or is_test(path) or self._steps > _MOST_FILES:
+            is_too_far = self._steps > _MOST_FILES or self._depth > _LONGEST_CHAIN
+            if not path or self._is_its_own(path) or is_test(path) or is_too_far:
                 return _Unbarred.UNKNOWN
             earlier = self._found
             self._found = {**earlier, path: _Unbarred.CIRCULAR}
+            self._depth += 1
             outcome = self._find(path)
+            self._depth -= 1
             if outcome is _Unbarred.UNKNOWN:  # What was found meanwhile may have counted on it.
                 self._found = earlier
             self._found[path] = outcome
@@ -139,7 +143,7 @@ class _Search:
         found = self._led_to_by(builds.builders(tree, path), is_aside)
         if not isinstance(found, Bar):
             return found
-        is_converted = self._platform == "rocm" and builds.is_hipified(tree)
+        is_converted = self._platform == "rocm" and builds.is_hipified(tree, path)
         is_sure = not is_converted and builds.is_named_exactly(tree, path)
         return found._replace(path=path, twin=twin) if is_sure else _Unbarred.UNKNOWN
 

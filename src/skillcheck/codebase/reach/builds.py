@@ -21,6 +21,7 @@ _SOURCES = (".cu", ".cuh", ".hip", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".
 _BUILD_FILES = ("CMakeLists.txt", "setup.py", "Makefile", "meson.build", "BUILD", "BUILD.bazel")
 _STRING = re.compile(rb"[\"']([\w./*{}-]+)[\"']")
 _JOINS = re.compile(rb"(?:join|Path)\([^()]*$")
+_EXCLUDES = re.compile(rb"find_\w*packages\([^)]*$")
 _INCLUDE = re.compile(rb"#[ \t]*include[ \t]*[<\"]([^>\"\n]+)")
 _PATH = re.compile(rb"([\w.*%-]*/[\w./*%-]+|[\w*%-]+\.\w+)")
 _LEADS_INTO_FOLDER = ("add_subdirectory", "include_directories", "install", "message")
@@ -35,6 +36,7 @@ class _Naming(NamedTuple):
     place: Occurrence
     path: str
     takes_all: bool = False
+    starts_above: bool = False
 
 
 def is_built(path: str) -> bool:
@@ -45,28 +47,26 @@ def is_loose_script(tree: Tree, path: str) -> bool:
     return path.endswith(".py") and not path.endswith("setup.py") and is_beside_package(tree, path)
 
 
-@remembered
-def is_hipified(tree: Tree) -> bool:
-    """Whether the build makes ROCm's sources from CUDA's, which then count on both."""
-    paths = (path for word in ("hipify", "hipify_python") for path in tree.paths_with(word))
-    return any(
-        b"hipify" in tree.file(path).code
-        for path in paths
-        if is_cmake(path) or posixpath.basename(path) in _BUILD_FILES
-    )
+def is_hipified(tree: Tree, path: str) -> bool:
+    """Whether a build file above it converts a whole tree, whose sources then count on ROCm too."""
+    return any(b"hipify(" in tree.file(file).code for file in _build_files_above(tree, path))
+
+
+def _build_files_above(tree: Tree, path: str) -> list[str]:
+    above = (posixpath.join(top, file) for top in parents(path) for file in _BUILD_FILES)
+    return list(filter(tree.paths.is_file, above))
 
 
 def builders(tree: Tree, path: str) -> Iterator[Occurrence]:
-    """Each place outside a file or folder that may lead to it. A namesake counts too."""
+    """Each place outside a file or folder that may lead to it. So may an unplaced namesake."""
     return (naming.place for naming in _namings_of(tree, path))
 
 
 def is_named_exactly(tree: Tree, path: str) -> bool:
     """Whether one of those places means this very path, and no namesake."""
-    for place, written, _ in _namings_of(tree, path):
-        is_only = not globs.is_glob(written) and tree.paths.ending_in(written) == [path]
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(place.file.path), written))
-        if is_only or any(_meets(whole, path) for whole in (written, beside)):
+    for naming in _namings_of(tree, path):
+        is_only = not globs.is_glob(naming.path) and tree.paths.ending_in(naming.path) == [path]
+        if is_only or any(_meets(whole, path) for whole in (naming.path, _beside(naming))):
             return True
     return False
 
@@ -80,18 +80,34 @@ def _namings_of(tree: Tree, path: str) -> Iterator[_Naming]:
     is_folder = tree.paths.is_folder(path)
     for other in _files_that_may_name(tree, path):
         namings = _namings(tree, tree.file(other)) if not f"{other}/".startswith(f"{path}/") else ()
-        yield from (n for n in namings if _may_lead_to(n, path, is_folder=is_folder))
+        for naming in namings:
+            if _may_lead_to(naming, path, is_folder=is_folder) and not _is_other(
+                tree, naming, path
+            ):
+                yield naming
+
+
+def _beside(naming: _Naming) -> str:
+    return posixpath.normpath(
+        posixpath.join(posixpath.dirname(naming.place.file.path), naming.path)
+    )
+
+
+def _is_other(tree: Tree, naming: _Naming, path: str) -> bool:
+    """Whether it names a namesake that is really there, beside its file or at the root."""
+    real = [
+        found for whole in (_beside(naming), naming.path) for found in tree.paths.literal(whole)
+    ]
+    is_related = any(_meets(found, path) or _meets(path, found) for found in real)
+    return bool(real) and not is_related and not naming.starts_above
 
 
 def _files_that_may_name(tree: Tree, path: str) -> list[str]:
     """A pattern may stand in a build file above it, or beside the name of its folder."""
     folder, name = posixpath.split(path)
-    above = (posixpath.join(top, file) for top in parents(path) for file in _BUILD_FILES)
     with_folder = tree.paths_with(posixpath.basename(folder)) if folder else []
     scripts = (other for other in with_folder if other.endswith(".py") or is_cmake(other))
-    return list(
-        dict.fromkeys([*filter(tree.paths.is_file, above), *tree.paths_with(name), *scripts])
-    )
+    return list(dict.fromkeys([*_build_files_above(tree, path), *tree.paths_with(name), *scripts]))
 
 
 def _may_lead_to(naming: _Naming, path: str, *, is_folder: bool) -> bool:
@@ -143,10 +159,15 @@ def _namings(tree: Tree, file: SourceFile) -> list[_Naming]:
         found = [
             naming._replace(takes_all="*" not in naming.path and not _is_include(naming.place))
             for naming in _strings(file)
+            if not _EXCLUDES.search(naming.place.before)
         ]
     else:
         found = list(_matches(_PATH, file)) if file.name in _BUILD_FILES else []
-    return [naming._replace(path=path) for naming in found if (path := _plain(naming.path))]
+    return [
+        naming._replace(path=path, starts_above=".." in naming.path)
+        for naming in found
+        if (path := _plain(naming.path))
+    ]
 
 
 def _matches(pattern: re.Pattern[bytes], file: SourceFile) -> Iterator[_Naming]:
