@@ -13,6 +13,7 @@ SQUEEZE = BODY.replace("press_", "squeeze_")
 CALL = "Call `press_crates()` first.\n"
 LICENCE = "".join(f"# Copyright line {n} of the licence, all rights reserved.\n" for n in range(14))
 STEPS = "".join(f"run_step({n})\n" for n in range(12))
+LATE = "".join(f"run_late({n})\n" for n in range(3))
 USERS = "press_crates(apples)\npress_crates(pears)\npress_crates(plums)\n"
 LONG = (
     "def press_crates(crates):\n    fruit = unpack(crates)\n    pulp = crush(fruit)\n"
@@ -286,6 +287,19 @@ def test_of_two_alike_files_only_the_one_that_moved_is_followed(repo, is_committ
     text, before, _, _ = MERGED["scripts"]
     change(repo, text, before, {"o/deploy.py": before["o/live.py"]}, is_committed)
     assert fixed(repo) == text.replace("live", "deploy")
+
+
+@pytest.mark.parametrize(
+    ("after", "new"),
+    [
+        ({"o/mill/common.py": STEPS, "o/mill/late.py": LATE, "o/mill/__init__.py": ""}, "o/mill/"),
+        ({"o/common.py": STEPS, "o/late.py": LATE}, "o/mill.py"),
+        ({"o/common.py": STEPS}, "o/common.py"),
+    ],
+)
+def test_a_file_that_was_split_is_not_replaced_by_its_largest_part(repo, after, new):
+    change(repo, "See `o/mill.py`.\n", {"o/mill.py": STEPS + LATE}, after)
+    assert fixed(repo) == f"See `{new}`.\n"
 
 
 def test_two_alike_functions_that_are_both_renamed_keep_their_own_successors(repo):

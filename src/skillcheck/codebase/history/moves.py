@@ -18,6 +18,7 @@ _SURE = 0.7
 _SURE_FOR_NAMESAKE = 0.4
 _LIKELY = 0.4
 _CLEAR_LEAD = 0.1
+_SPLIT_OFF = 0.15
 _COMPARED_FILES = 200
 _EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")  # in SHA-1 and in SHA-256
 
@@ -54,7 +55,20 @@ def _file_move(change: Change, path: str) -> Move | None:
     is_namesake = posixpath.basename(path) == posixpath.basename(row.path)
     if not (is_identical or is_namesake) and (not shared or _has_rival(change, new, shared)):
         return None
-    return Move(row.path, shared >= (_SURE_FOR_NAMESAKE if is_namesake else _SURE))
+    if is_namesake or is_identical:
+        return Move(row.path, shared >= (_SURE_FOR_NAMESAKE if is_namesake else _SURE))
+    return Move(row.path, shared >= _SURE and not _was_split(change, old, new))
+
+
+def _was_split(change: Change, old: SourceFile, new: SourceFile) -> bool:
+    """Whether a good part of it went to other new files, so that it has no one successor."""
+    ours, ending = telling_lines(old), posixpath.splitext(old.path)[1]
+    lost, elsewhere = ours - telling_lines(new), set[str]()
+    others = sorted(path for path in change.added if path.endswith(ending))
+    for path in others[:_COMPARED_FILES] if lost else ():
+        with suppress(Unreadable):
+            elsewhere |= lost & telling_lines(change.after(path))
+    return sum(map(len, elsewhere)) > _SPLIT_OFF * sum(map(len, ours))
 
 
 def _has_rival(change: Change, new: SourceFile, shared: float) -> bool:

@@ -10,7 +10,7 @@ from skillcheck.frontends.claude_code.events import STOPS, Event
 from skillcheck.model import Finding, Reread, Unaccounted
 from skillcheck.report.causes import by_cause
 from skillcheck.report.names import HOW_TO_ANSWER, name_line
-from skillcheck.report.wording import describe, explanation, printable
+from skillcheck.report.wording import describe, explanation, fix_lines, printable
 
 # Claude Code cuts each text of a hook at 10,000 characters.
 _LONGEST = 9_000
@@ -77,10 +77,14 @@ def _cause_entry(group: list[Finding]) -> str:
     lines = [_place(first), explanation(first)]
     if others:
         lines.append("The same cause broke:")
-        lines += [f"{_place(f)}: {printable(f.message[:200])}" for f in others[:_MOST_PLACES]]
+        lines += [f"{_place(f)}: {_briefly(f)}" for f in others[:_MOST_PLACES]]
     if unlisted := others[_MOST_PLACES:]:
         lines.append(_more(len(unlisted)))
     return "\n".join(lines)
+
+
+def _briefly(finding: Finding) -> str:
+    return printable(" ".join(text[:200] for text in (finding.message, *fix_lines(finding)[:1])))
 
 
 def _place(finding: Finding) -> str:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 
 from lsprotocol import types
 
@@ -54,10 +55,14 @@ async def code_actions(ls: Server, params: types.CodeActionParams) -> list[types
 
 def _remedies(finding: Finding, source: Source) -> Iterator[tuple[str, list[Edit], bool]]:
     """Each with its title, and whether history proves it."""
-    if edits := _apart(finding._edits):
-        is_proved = all(edit.safe for edit in edits)
-        change = f"Change to {finding.fix.replacement}" if finding.fix else f"Fix {finding.subject}"
-        yield change if is_proved else f"{change} (a guess)", edits, is_proved
+    # Places that differ in their words or their proof are offered apart.
+    changes: dict[tuple[bool, str], list[Edit]] = defaultdict(list)
+    for place in finding._places:
+        if fix := place.fix:
+            what = "" if fix.original == place.subject else f"{fix.original} "
+            changes[fix.safe, f"Change {what}to {fix.replacement}"] += place._edits
+    for (is_proved, title), edits in sorted(changes.items(), key=lambda item: not item[0][0]):
+        yield title if is_proved else f"{title} (a guess)", disjoint(edits), is_proved
     if edits := disjoint(replacement.edit for replacement in finding._replacements):
         first = finding._replacements[0]
         change = (
@@ -83,17 +88,8 @@ def _answers(
         at for start in offsets if (at := source.text.find(name, start, start + len(name) + 1)) >= 0
     ]
     for near in (near for unaccounted in asked for near in unaccounted.near[:_NEAREST] if starts):
-        edits = _apart(Edit(start, start + len(name), near, safe=False) for start in starts)
+        edits = disjoint(Edit(start, start + len(name), near, safe=False) for start in starts)
         yield f"Change to {near} (a guess)", edits, False
     for reason in _REASONS:
         if edits := ignore_edits(finding, source, reason):
             yield f"Account for {finding.subject}: {reason}", edits, False
-
-
-def _apart(edits: Iterable[Edit]) -> list[Edit]:
-    """The protocol forbids edits that overlap. Of such, the first is kept."""
-    kept: list[Edit] = []
-    for edit in sorted(set(edits)):
-        if not kept or kept[-1].end <= edit.start:
-            kept.append(edit)
-    return kept

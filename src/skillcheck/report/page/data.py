@@ -7,7 +7,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from skillcheck.model import CodeLine, Evidence, Objection, Passage, Result, bare, code_behind
+from skillcheck.model import (
+    CheckedClaim,
+    CodeLine,
+    Evidence,
+    Finding,
+    Fix,
+    Objection,
+    Passage,
+    Result,
+    bare,
+    code_behind,
+)
 from skillcheck.report.page.document import answer_of
 from skillcheck.report.page.entries import Entry, File
 from skillcheck.report.page.text import legible
@@ -99,9 +110,8 @@ class _Describer:
         if finding and finding._replacements:
             replacement = finding._replacements[0]
             described["fix"] = _fix(replacement.old, replacement.edit.text, "reviewed")
-        elif finding and finding.fix:
-            how = "safe" if finding.fix.safe else "unsafe"
-            described["fix"] = _fix(finding.subject, finding.fix.replacement, how)
+        elif finding and (fix := _fix_at(finding, claim)):
+            described["fix"] = _fix(fix.original, fix.replacement, "safe" if fix.safe else "unsafe")
         return described
 
     def _passage(self, passage: Passage) -> Json:
@@ -133,6 +143,11 @@ class _Describer:
         elif step.file:
             described["place"] = _place(step.root, step.file, step.line)
         return described
+
+
+def _fix_at(finding: Finding, claim: CheckedClaim) -> Fix | None:
+    places = (p for p in finding._places if (p.line, p.column) == (claim.line, claim.column))
+    return next(places, finding).fix
 
 
 def _fix(before: str, after: str, how: str) -> Json:
