@@ -36,11 +36,15 @@ class CitationReason(Enum):
 
 
 class Named(NamedTuple):
-    """A name or a quotation beside a citation. It `is_placed` there by "`a` (`b.py:1`)" or "at"."""
+    """A name or a quotation beside a citation. It `is_placed` there by "`a` (`b.py:1`)" or "at".
+
+    It `is_object` of a sentence whose subject is the citation.
+    """
 
     text: str
     is_placed: bool
     is_quote: bool = False
+    is_object: bool = False
 
 
 class Citation(NamedTuple):
@@ -119,7 +123,8 @@ def _named(context: Context, reference: Reference) -> list[Named]:
         following = [citation for citation in citations if citation.start > mention.start]
         owner = min(following or citations, key=lambda other: abs(other.start - mention.start))
         if owner is reference and mention is not reference.mention:
-            found.append(Named(text, _is_placed(mention, reference), is_quote))
+            is_object = mentions[:2] == [reference.mention, mention] and _is_object(mention)
+            found.append(Named(text, _is_placed(mention, reference), is_quote, is_object))
     return found
 
 
@@ -130,6 +135,11 @@ def _can_only_be_code(name: Reference) -> bool:
 
 def _is_quote(mention: Mention) -> bool:
     return " " in mention.text and len(mention.text) >= _SHORTEST_QUOTE
+
+
+def _is_object(mention: Mention) -> bool:
+    subject, *between = mention.before.split() or [""]
+    return subject == "§" and len(between) == 1
 
 
 def _is_placed(mention: Mention, citation: Reference) -> bool:
@@ -185,7 +195,9 @@ def _look_for(citation: Citation, file: SourceFile, cited: Lines) -> Found | Els
             real = Lines(fact.line, fact.end_line) if is_range else Lines(head, head)
             return Elsewhere(named, real, True, owner)
     for named, lines in names.items():
-        if named.is_placed:
+        # The cited function lacks a call that another function of the file makes.
+        is_called = named.is_object and within and file.has(f"{named.text}(")
+        if named.is_placed or is_called:
             nearest = min(lines, key=lambda line: abs(line - cited.first))
             return Elsewhere(named, Lines(nearest, nearest), within=owner)
     return None
