@@ -158,6 +158,17 @@ def test_a_link_outlasts_edits_or_says_that_it_did_not(visit):
     expect(page.locator(".chosen")).to_have_count(0)
 
 
+def test_a_copied_link_has_the_claim_and_no_filter(visit):
+    html = page_of("A vat.", claim("A vat.", "vat"))
+    page = visit(html, "#q=vat&hide=refuted", permissions=["clipboard-read", "clipboard-write"])
+    page.keyboard.press("j")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert re.fullmatch(r"file:.*html#file=CLAUDE\.md&claim=vat&at=[\w.]+", link)
+
+
 def test_the_page_names_its_commit(drifted, visit):
     for _ in range(2):  # its own earlier page is no change
         run("claims", "--format", "html", "--output", "claims.html")

@@ -119,6 +119,11 @@ def test_what_markdown_would_drop_is_kept(text, kept):
     assert kept in shown(text)
 
 
+def test_stars_give_emphasis_unless_they_are_a_globs():
+    assert "<strong>Note</strong>" in page_of("**Note** `src/**/*.py`")
+    assert "<strong>" not in page_of("src/**/*.py or a/**/b")
+
+
 def test_a_row_with_no_extra_cell_keeps_its_cells():
     assert "<td>x | y</td><td></td>" in page_of("a | b\n--|--\n| x \\| y |")
 

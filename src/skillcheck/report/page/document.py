@@ -15,7 +15,7 @@ from skillcheck.model import Passage
 from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.report.page.entries import File
 from skillcheck.report.page.marks import Marker
-from skillcheck.report.page.text import direction, legible
+from skillcheck.report.page.text import direction, has_glob, legible
 
 _RULES = ["list", "heading", "lheading", "hr", "code", "fence", "table"]
 _INLINE_RULES = ["backticks", "emphasis", "escape", "newline"]
@@ -124,7 +124,8 @@ class _Writer:
             self.marker.enter(first, past)
             if token.content.startswith("<") and "\n" in token.content:
                 return f'<span class="lines">{self.marker.mark(token.content)}</span>'
-            return "".join(map(self._inline, token.children or ()))
+            is_plain = has_glob(token.content)
+            return "".join(self._inline(child, is_plain) for child in token.children or ())
         if token.type in ("fence", "code_block"):
             self.marker.enter(first, past)
             info = token.info.strip() and f"<small>{self.marker.mark(token.info.strip())}</small>"
@@ -137,7 +138,9 @@ class _Writer:
             return "</table></div>" if tag == "table" else f"</{tag}>"
         if tag == "table":
             return f'<div class="table"{way}><table>'
-        if token.type in ("paragraph_open", "heading_open", "tr_open"):
+        if tag == "tr":
+            return f"<tr{self._state(first, past)}>"
+        if token.type in ("paragraph_open", "heading_open"):
             return f"<{tag}{self._state(first, past)}{way}>"
         number = f' value="{int(token.info)}"' if tag == "li" and token.info else ""
         return f"<{tag}{number}{way}>"
@@ -152,7 +155,7 @@ class _Writer:
     def _is_quoted(self, index: int) -> bool:
         return self.unquoted[index] != self.lines[index]
 
-    def _inline(self, token: Token) -> str:
+    def _inline(self, token: Token, is_plain: bool) -> str:
         """Stars, underscores and backslashes all stay, since they may be part of a name or glob."""
         if token.type == "code_inline":
             return f"<code>{self.marker.mark(token.content)}</code>"
@@ -161,7 +164,7 @@ class _Writer:
         if token.type == "hardbreak":
             return f"{self.marker.line_end()}<br>"
         written = self.marker.mark(token.markup or token.content)
-        if not token.nesting or token.markup.startswith("_"):
+        if is_plain or not token.nesting or token.markup.startswith("_"):
             return written
         stars = f'<span class="stars">{written}</span>'
         return f"{stars}<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>{stars}"

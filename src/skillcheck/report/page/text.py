@@ -31,6 +31,12 @@ def as_json(data: object) -> str:
     return text.replace("<", "\\u003c").replace("##[", "##\\u005b")
 
 
+def has_glob(text: str) -> bool:
+    """Outside code spans, where Markdown takes its stars for emphasis."""
+    prose = _CODE_SPAN.sub("", text)
+    return "/*" in prose or "*/" in prose
+
+
 def direction(text: str) -> str:
     """That of most letters outside code spans. A browser would ask only the first letter."""
     prose = "" if text.isascii() else _CODE_SPAN.sub("", text)
