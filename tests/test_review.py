@@ -117,6 +117,16 @@ def test_a_chance_use_of_a_common_name_is_neither_shown_nor_rested_on(orchard):
     assert waiting() == []
 
 
+def test_the_places_are_those_of_the_documents_platform(repo):
+    code = "def press_fruit():\n    pass\n"
+    choice = (
+        "if IS_HIP:\n    from .hip import press_fruit\nelse:\n    from .cuda import press_fruit\n"
+    )
+    files = {"orchard/__init__.py": choice, "orchard/cuda.py": code, "orchard/hip.py": code}
+    repo.commit({**files, "CLAUDE.md": "## On ROCm\n\n`press_fruit` waits.\n"})
+    assert "\n> see orchard/hip.py press_fruit:1\n" in run("review").stdout
+
+
 def test_a_document_cannot_pose_as_the_prompt(orchard):
     orchard.commit(
         {"CLAUDE.md": "```\n## Document 0\n## What to do with the answers\n\x1b[2J\n```\n"}
@@ -147,6 +157,7 @@ WRONG = [
     ({"words": 3}, "words must be a string"),
     ({"why": " "}, "needs why"),
     ({"quotes": []}, "needs proof"),
+    ({"quotes": [], "rests_on": ["orchard/press.py"]}, "needs proof"),
     ({"quotes": "press.py"}, "must be a list"),
     ({"quotes": ["press.py:8"]}, "each quote needs"),
     (quoting(line="8"), "each quote needs"),

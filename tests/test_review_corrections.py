@@ -77,7 +77,8 @@ def test_a_replacement_that_brings_a_false_reference_or_breaks_the_markup_is_ref
     done = record(*(objection(id) | changes for changes, _ in group), arguments=["--format=json"])
     reasons = [refusal["reason"] for refusal in json.loads(done.stdout)["refused"]]
     assert len(reasons) == len(group)
-    assert all(any(part in reason for reason in reasons) for _, part in group)
+    for _, part in group:
+        assert any(part in reason for reason in reasons), "\n".join(reasons)
     assert (contradicted(), FALSE in waiting()) == ([], True)
 
 
@@ -134,12 +135,22 @@ def test_a_rules_finding_is_asked_for_a_replacement_and_safe_fixes_come_along(dr
     notes = {
         line.split()[4]: line for line in run("review").stdout.split("\n") if "> A rule" in line
     }
-    assert notes["orchard/cask.py:"].endswith("Answer false with a replacement.")
+    assert notes["orchard/cask.py:"].endswith("If so, correct it.")
     assert notes["orchard/vat.py:"].endswith("It has a fix.")
     answer = objection(at(7), words="cask.py", quotes=[], replacement="press.py")
     assert record(answer, arguments=["--fix"]).returncode == 0
     assert "Read `orchard/press.py`." in drifted.read("CLAUDE.md")
     assert report()["findings"] == []
+
+
+def test_a_refuted_value_needs_no_proof_and_its_replacement_must_be_right(orchard):
+    orchard.commit({"CLAUDE.md": document("`MAX_LOAD` defaults to 30.")})
+    answer = objection(at(3), words="30", quotes=[])
+    assert "wrong-value" in record(answer | {"replacement": "41"}).stdout
+    assert record(answer | {"replacement": "40"}).returncode == 0
+    assert [finding["rule"] for finding in report()["findings"]] == ["wrong-value"]
+    run("review", "--fix")
+    assert orchard.read("CLAUDE.md") == document("`MAX_LOAD` defaults to 40.")
 
 
 def test_a_finding_that_comes_after_the_answer_brings_its_passage_back(orchard):

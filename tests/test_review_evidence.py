@@ -11,6 +11,7 @@ from reviewing import (
     plant,
     record,
     replace_in,
+    stored,
     waiting,
 )
 from support import report, run
@@ -58,10 +59,13 @@ def test_an_answer_lapses_with_what_gives_it_meaning_and_not_with_a_comment(
 
 
 def test_a_holds_that_rests_on_nothing_is_counted_apart(orchard):
-    record(holds=[at("1-7")])
+    id = at("1-7")
+    record(holds=[id])
     summary = report()["summary"]
     assert (summary["unreviewed"], summary["unsupported"]) == (0, 1)
     assert "1 passage rests on nothing" in run("verify").stdout
+    record(holds=[{"id": id, "rests_on": ["orchard/press.py:MAX_LOAD"]}])
+    assert report()["summary"]["unsupported"] == 0
 
 
 @pytest.mark.parametrize(
@@ -146,4 +150,6 @@ def test_objections_that_are_recorded_apart_add_up_and_can_be_taken_back(orchard
     record(objection(id, words="gives up"))
     assert (len(contradicted()), len(waiting())) == (2, 2)
     record(holds=[id])
+    assert len(contradicted()) == 2
+    record(holds=[stored(orchard)[0]["id"]])
     assert contradicted() == []

@@ -45,7 +45,7 @@ def test_an_answered_name_is_explained_until_its_sentence_changes(orchard):
 
 def test_a_new_mention_is_a_new_question_and_stale_answers_are_dropped(orchard):
     record(names=[answer(why="The first.")])
-    replace_in(orchard, "CLAUDE.md", "too.", "too. We define `crush_apples()`.")
+    replace_in(orchard, "CLAUDE.md", "too.", "too. Always call `crush_apples()`.")
     record(names=[answer(why="The second.")])
     assert unaccounted() == ["wax_barrels"]
     replace_in(orchard, "CLAUDE.md", SENTENCE, "")
@@ -71,6 +71,13 @@ def test_a_false_name_is_a_finding_and_its_replacement_reaches_each_mention(orch
 def test_a_false_passage_settles_the_name_in_its_words(orchard):
     record(objection(at(5), words="`wax_barrels`", quotes=[], absent=["wax_barrels"]))
     assert (unaccounted(), len(names()), len(contradicted())) == (["crush_apples"], 1, 1)
+
+
+def test_a_names_replacement_gives_way_to_that_of_its_statement(orchard):
+    name = answer(**{"is": "false"}, replacement="press_fruit()")
+    wider = objection(at(3), words="on it", replaces=SENTENCE, replacement="Then call `rinse_vat`.")
+    assert record(wider, names=[name], arguments=["--fix"]).returncode == 0
+    assert "Rest. Then call `rinse_vat`.\n" in orchard.read("CLAUDE.md")
 
 
 def test_each_faulty_answer_is_refused_with_its_reason(orchard):

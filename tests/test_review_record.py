@@ -81,7 +81,7 @@ def test_answers_about_an_ignored_document_are_kept_out_of_git(orchard, paths):
     assert not ("quince42" in (prompt := run("review").stdout) and TRUE in prompt)
     id = ids()["Use quince42 three times."]
     leak = objection(id, why="See quince42.", also=["CLAUDE.md:7"])
-    assert "needs an answer of its own" in record(leak, arguments=paths).stdout
+    assert "needs an answer of its own" in record(leak, arguments=[*paths, "."]).stdout
     name = {"id": names()["quince42_x"], "is": "example"}
     assert record(objection(id), names=[name], arguments=paths).returncode == 0
     assert [finding["file"] for finding in contradicted()] == ["CLAUDE.local.md"]

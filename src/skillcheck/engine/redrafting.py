@@ -11,6 +11,7 @@ from skillcheck.engine.session import Session
 from skillcheck.model import Edit, bare
 from skillcheck.plumbing.phrases import listed
 from skillcheck.review.answers import Correction
+from skillcheck.review.passages import NOT_ABOUT_WORDS
 from skillcheck.review.record import NameAnswer
 from skillcheck.review.state import CODE_RULE, RULE
 from skillcheck.verdicts.record import Verdict
@@ -29,7 +30,10 @@ def faults_of(
         assert edit is not None
         met = [other for other, _ in draft if other.start < edit.end and edit.start < other.end]
         if any(other != edit and (other.text or edit.text) for other in met):
-            faults[correction] = "this replacement overlaps another one"
+            # A name gives way to the correction of its whole statement.
+            is_inside = all(other.start <= edit.start and edit.end <= other.end for other in met)
+            if not (is_inside and isinstance(correction.answer, NameAnswer)):
+                faults[correction] = "this replacement overlaps another one"
         else:
             draft.append((edit, correction))
     # A deletion brings no reference.
@@ -72,12 +76,13 @@ def _faults(
     suspects = [
         verdict
         for verdict in verdicts
-        if (verdict.is_refuted and verdict.rule not in (RULE, CODE_RULE))
+        if (verdict.is_refuted and verdict.rule not in (RULE, CODE_RULE, *NOT_ABOUT_WORDS))
         or (verdict.is_unaccounted and bare(verdict.subject.text) not in open_names)
     ]
     for edit, correction in draft:
         span = correction.passage.span
-        known = {bare(v.subject.text) for v in correction.passage.verdicts if v.is_refuted}
+        meant = correction.passage.findings_at(correction.words)
+        known = {bare(v.subject.text) for v in correction.passage.findings if v not in meant}
         for verdict in (
             v for v in suspects if moved(span.start) <= v.subject.start < moved(span.end)
         ):

@@ -94,7 +94,7 @@ class ReviewRun:
 
     def batches(self, only: Collection[str] | None = None) -> list[Batch]:
         """`only` has ids of passages and names."""
-        passages = [passage for passage in self.passages if only is None or passage.id in only]
+        passages = self.passages if only is None else [p for p in self._everything if p.id in only]
         names = [name for name in self.names if only is None or name.id in only]
         return batches(self._everything, passages, names, self._is_private)
 

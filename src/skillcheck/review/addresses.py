@@ -16,12 +16,11 @@ _RANGE = re.compile(r"\s*(\d{1,9})(?:\s*-\s*(\d{1,9}))?\s*")
 
 
 class Address(NamedTuple):
-    """`passages` touch these lines. A single line or id `is_exact`, unlike a range."""
+    """`passages` touch these lines."""
 
     passages: list[JudgedPassage]
     first: int
     last: int
-    is_exact: bool
 
 
 class Addresses:
@@ -35,10 +34,12 @@ class Addresses:
     def read(self, id: str, *, has_words: bool) -> Iterator[Address]:
         """A path may stand for a document's id only where words show that the line is current."""
         if passage := self._by_id.get(id):
-            yield Address([passage], passage.line, passage.end_line, True)
+            yield Address([passage], passage.line, passage.end_line)
             return
         document, _, ranges = id.rpartition(":")
         path = self._paths.get(document, document if has_words else "")
+        if path not in self._by_path and "." in path:
+            raise Refused(f"{cut(path, 120)} is not among the documents of this review")
         if path not in self._by_path:
             raise Refused(
                 "no passage has this id; write the document's id and a line, as in 1a2b3c:12. "
@@ -51,7 +52,7 @@ class Addresses:
             passages = self._between(path, first, last)
             if has_words and not passages:
                 passages = self._between(path, first - _LINE_SLACK, last + _LINE_SLACK)
-            yield Address(passages, first, last, first == last)
+            yield Address(passages, first, last)
 
     def _between(self, path: str, first: int, last: int) -> list[JudgedPassage]:
         return [p for p in self._by_path[path] if p.line <= last and first <= p.end_line]

@@ -79,12 +79,16 @@ class Locator:
         if not (anchor.name and kinds & _DEFINED) or is_test(anchor.file):
             # An example's own variables meet namesakes by chance.
             is_rare = len(paths) <= _FEW_FILES and (passage.span.kind != "fence" or name.isupper())
+            is_rare &= bool(anchor.name) or "." not in name
             return [anchor] * (is_rare or (anchor.name.isupper() and not is_test(anchor.file)))
         found = [anchor, *(_namesakes(tree, anchor, paths) if subject == name else ())]
         if found[1:] and (platform := self._platform(passage, verdict, tree)):
             found = [each for each in found if not bar_on(tree, each.file, platform)] or found
         # A declaration and its definition, or a function and its binding, are one thing.
         is_telling = len(found) <= _MOST_DEFINITIONS or is_distinctive(name) or "class" in kinds
+        if len(found) > _MOST_DEFINITIONS:  # the longest in each kind of file
+            found.sort(key=lambda each: (each.end_line or 0) - (each.line or 0))
+            found = list({each.file.rpartition(".")[2]: each for each in found}.values())
         return found[:_MOST_DEFINITIONS] * is_telling
 
     def _platform(self, passage: JudgedPassage, verdict: Verdict, tree: Tree) -> str | None:

@@ -13,7 +13,7 @@ from skillcheck.model import Answer, Edit, bare
 from skillcheck.review.addresses import Addresses
 from skillcheck.review.anchors import Locator
 from skillcheck.review.names import MEANINGS, NameQuestion
-from skillcheck.review.passages import JudgedPassage, cut, opening_of, overlap, wording
+from skillcheck.review.passages import JudgedPassage, cut, opening_of, wording
 from skillcheck.review.proofs import ProofChecker, Proofs
 from skillcheck.review.record import OBJECTING, NameAnswer, Objection, Review
 from skillcheck.review.replacements import edit_of, fault_of
@@ -89,7 +89,7 @@ class AnswerChecker:
     """`check_drafts` gives the fault of each correction whose new text the rules reject.
 
     If only some passages and names were `asked`, no other is settled. On a `last_try`, a faulty
-    replacement is dropped and its finding kept.
+    replacement or repeat is dropped and its finding kept.
     """
 
     state: ReviewState
@@ -152,7 +152,7 @@ class AnswerChecker:
             (passage, address)
             for address in addresses
             for passage in address.passages
-            if self._is_asked(passage.id) and (address.is_exact or self.state.is_waiting(passage))
+            if self._is_asked(passage.id) and (passage.id == id or self._is_open(passage, answer))
         ]
         if not covered and ":" not in id:
             raise Refused("this passage was not among those that were sent")
@@ -161,6 +161,14 @@ class AnswerChecker:
         )
         for passage, address in covered:
             self._assents[passage].append(_Assent(address.last - address.first, verdict, proofs))
+
+    def _is_open(self, passage: JudgedPassage, answer: dict[str, Any]) -> bool:
+        """Lines take back nothing, as a prompt shows settled ones too. They may add support."""
+        standing = self.state.of(passage)
+        is_unsupported = standing and standing.answer == "holds" and not standing.evidence
+        return self.state.is_waiting(passage) or bool(
+            is_unsupported and answer["verdict"] == "holds"
+        )
 
     def _objections(self, id: str, answer: dict[str, Any]) -> Iterator[Correction]:
         passage, words = self._addresses.words_of(id, answer)
@@ -179,9 +187,12 @@ class AnswerChecker:
             try:
                 places.append((*self._addresses.words_of(text_in(given, "id"), given), given))
             except Refused as refusal:
-                raise Refused(f"in also, at {cut(str(own.get('id')), 120)}: {refusal}") from None
+                if not self.last_try:
+                    place = cut(str(own.get("id")), 120)
+                    raise Refused(f"in also, at {place}: {refusal}") from None
+        is_proved = any(quote.text for quote in proofs.quotes) or proofs.absent or proofs.searches
         for number, (at, token, given) in enumerate(places):
-            if not any(proofs) and not any(overlap(token, v.subject) for v in at.findings):
+            if not is_proved and not at.findings_at(token):
                 raise Refused(
                     "this verdict needs proof: quotes of code (comments and docstrings prove "
                     "nothing), absent or searches; with none, answer unclear"

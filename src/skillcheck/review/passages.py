@@ -14,6 +14,7 @@ from textwrap import shorten
 
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.references import Token
+from skillcheck.model import Edit
 from skillcheck.plumbing.agent_json import is_configuration
 from skillcheck.review.spans import Span
 from skillcheck.verdicts.record import Verdict
@@ -24,7 +25,7 @@ _SHOWN_CHARACTERS, _OPENING_CHARACTERS = 240, 48
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\s])")
 _LINE_END = re.compile(r"\n")
 # No change to the words mends these.
-_NOT_ABOUT_WORDS = ("unused-ignore", "foreign-file", "changed-since-pin")
+NOT_ABOUT_WORDS = ("unused-ignore", "foreign-file", "changed-since-pin")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,15 @@ class JudgedPassage:
 
     @cached_property
     def findings(self) -> list[Verdict]:
-        return [v for v in self.verdicts if v.is_refuted and v.rule not in _NOT_ABOUT_WORDS]
+        return [v for v in self.verdicts if v.is_refuted and v.rule not in NOT_ABOUT_WORDS]
+
+    def findings_at(self, words: Token) -> list[Verdict]:
+        """A wrong value is reported at its name, and so is found by its fix."""
+        return [
+            verdict
+            for verdict in self.findings
+            if any(at.start < words.end and words.start < at.end for at in _spans(verdict))
+        ]
 
     @property
     def unfixed(self) -> tuple[str, ...]:
@@ -125,6 +134,10 @@ class JudgedPassage:
 
 def opening_of(passage: JudgedPassage) -> str:
     return cut(wording(passage.text), _OPENING_CHARACTERS)
+
+
+def _spans(verdict: Verdict) -> list[Token | Edit]:
+    return [verdict.subject, *verdict.edits]
 
 
 def has_safe_fix(verdict: Verdict) -> bool:

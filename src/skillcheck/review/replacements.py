@@ -44,6 +44,10 @@ def fault_of(passage: JudgedPassage, old: Token, new: str) -> str | None:
         return None
     if "\n" in new and passage.span.kind != "paragraph":
         return "this replacement must be one line"
+    if passage.span.kind == "field" and any(
+        m in new and m not in old.text for m in (": ", " #", '"')
+    ):
+        return "in frontmatter, a replacement may bring no colon, # or quotation mark"
     for mark in ("`", "**"):
         if (_count(mark, old.text) - _count(mark, new)) % 2:
             return f"the replacement for {old.text!r} would leave a {mark} unpaired"
@@ -88,9 +92,9 @@ def _deletion(passage: JudgedPassage, old: Token) -> Edit:
 
 
 def disjoint(edits: Iterable[Edit]) -> list[Edit]:
-    """Earlier ones win. Deletions of neighbours may share the space between them."""
+    """Wider ones win. Deletions of neighbours may share the space between them."""
     kept: list[Edit] = []
-    for edit in dict.fromkeys(edits):
+    for edit in sorted(set(edits), key=lambda edit: (edit.start - edit.end, edit)):
         met = [other for other in kept if other.start < edit.end and edit.start < other.end]
         if not any(other.text for other in (edit, *met)):
             start, end = min(e.start for e in (edit, *met)), max(e.end for e in (edit, *met))

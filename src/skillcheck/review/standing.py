@@ -158,8 +158,7 @@ def _upheld(passage: JudgedPassage, objection: Objection, trees: Trees) -> Uphel
     if not 0 <= objection.occurrence < len(places):
         raise _Lapsed("the words that were found false are gone")
     words = places[objection.occurrence]
-    is_refuted = any(overlap(words, verdict.subject) for verdict in passage.findings)
-    if not objection.proofs and not is_refuted:
+    if not objection.proofs and not passage.findings_at(words):
         raise _Lapsed(f"no rule refutes {objection.words} now")
     return Upheld(objection, words, evidence_of(objection.proofs, trees))
 

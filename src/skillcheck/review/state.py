@@ -92,7 +92,7 @@ class ReviewState:
         standing = self.of(passage)
         reported: list[Token] = []
         for objection, words, evidence in standing.upheld if standing else ():
-            refuted = [v for v in passage.findings if overlap(v.subject, words)]
+            refuted = passage.findings_at(words)
             rule = CODE_RULE if objection.blames_code else RULE
             for verdict in refuted:
                 self._propose(passage, verdict.subject, words, objection)

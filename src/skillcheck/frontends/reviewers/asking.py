@@ -46,7 +46,11 @@ class _Conversation:
     def record(self, job: _Job, reply: Reply) -> list[_Job]:
         """Returns the second try for what was refused or left out, if it has had none."""
         outcome = self._run.record(reply, job.ids, last_try=job.is_last_try)
-        again = set() if job.is_last_try else set(job.ids) - set(outcome.settled)
+        passages = self._run.state.passages
+        # Labels are not asked about, but one that was called false deserves its second try.
+        about = {id for refusal in outcome.refused for id in refusal.about if id in passages}
+        labels = {id for id in about if passages[id].span.is_label}
+        again = set() if job.is_last_try else (set(job.ids) | labels) - set(outcome.settled)
         self.total.add(outcome, [r for r in outcome.refused if again.isdisjoint(r.about)])
         return [
             self.job(batch, [r for r in outcome.refused if not r.about.isdisjoint(batch.ids)])

@@ -52,7 +52,7 @@ Proof is checked. A false answer needs some, unless a note says that a rule refu
 - searches, for a count or a list: [{"files": "ops/*.cu", "count": 7}]; "ops/*/" finds folders.
   Also {"definitions": "test_*", "in": "tests", "count": 9}, and "matches" for lines with a text
 
-Correct what is false, also where a note asks for it:
+Correct what is false. Where a rule refutes words, check that, and if it is right answer false too:
 - words: the few false words, copied exactly as one run. If they stand twice, add "occurrence": 2
 - replacement: the text, markup included, that takes their place. Change little, state only what
   you verified, and keep the sentence whole. To rewrite more than the words, copy that longer run of

@@ -13,7 +13,7 @@ from skillcheck.report.review import guide
 from skillcheck.report.wording import describe, printable
 from skillcheck.review.anchors import Locator
 from skillcheck.review.names import NameQuestion
-from skillcheck.review.passages import JudgedPassage, cut, document_id, has_safe_fix, overlap
+from skillcheck.review.passages import JudgedPassage, cut, document_id, has_safe_fix
 from skillcheck.review.queue import Batch, Section
 from skillcheck.review.replies import INERT
 from skillcheck.review.state import ReviewState, is_mostly_lacking
@@ -72,12 +72,17 @@ class Prompter:
     def _notes(self, passage: JudgedPassage) -> Iterator[str]:
         standing = self.state.of(passage)
         upheld = standing.upheld if standing else ()
-        mended = [entry.words for entry in upheld if entry.objection.replacement is not None]
+        mended = [
+            v
+            for entry in upheld
+            if entry.objection.replacement is not None
+            for v in passage.findings_at(entry.words)
+        ]
         for verdict in {v.subject.text: v for v in passage.findings}.values():
-            is_mended = has_safe_fix(verdict) or any(overlap(verdict.subject, m) for m in mended)
+            is_mended = has_safe_fix(verdict) or verdict in mended
             hints = [describe(step) for step in verdict.evidence[:2] if not is_mended]
             hints += [f"perhaps {edit.text}" for edit in verdict.edits[:1] if not is_mended]
-            task = "It has a fix." if is_mended else "Answer false with a replacement."
+            task = "It has a fix." if is_mended else "If so, correct it."
             hint = f" ({cut('; '.join(hints))})" * bool(hints)
             yield f"A rule refutes {verdict.subject.text}: {cut(verdict.text)}{hint} {task}"
         if standing and standing.lapse:
