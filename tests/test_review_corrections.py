@@ -56,7 +56,7 @@ def test_a_replacement_keeps_the_files_encoding_and_line_ends(orchard, codec):
 
 FAULTY = [
     ({"replacement": "`MAX_FRUIT_TRIES` times"}, "MAX_FRUIT_TRIES"),
-    ({"replacement": "as `orchard/gone.py` says"}, "orchard/gone.py"),
+    ({"replacement": "as `orchard/gone.py` says"}, "missing-path"),
     ({"replacement": "`once"}, "unpaired"),
     ({"replacement": "three  times"}, "the same as the text"),
     ({"replacement": "once <!-- skillcheck: off -->"}, "HTML comment"),
