@@ -20,12 +20,10 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from measuring import PATIENCE_SECONDS, UNIT, measure
+from measuring import MOST_GROWTH, PATIENCE_SECONDS, UNIT, measure, resident_megabytes
 from pygls.lsp.client import LanguageClient
 
 BUDGET_IN_U = 1
-# Memory counts as flat if the last half of the edits needs at most this much more than the first.
-MOST_GROWTH = 1.05
 ROUNDS = 10
 
 
@@ -80,8 +78,7 @@ class Editor:
         return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self) -> float:
-        pages = int((self.process / "statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+        return resident_megabytes(self.process)
 
 
 def busiest_document(command: str, tree: Path) -> str:

@@ -12,6 +12,8 @@ from pathlib import Path
 
 PATIENCE_SECONDS = 120
 UNIT = ["git", "grep", "-c", "-w", "zzzz"]
+# Memory counts as flat if the last half of a series needs at most this much more than the first.
+MOST_GROWTH = 1.05
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ def git(folder: Path, *arguments: str) -> str:
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.org"]
     command = ["git", *identity, *arguments]
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def resident_megabytes(process: Path) -> float:
+    pages = int((process / "statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def measure(command: list[str], folder: Path) -> Cost:

@@ -38,8 +38,8 @@ class Variant(NamedTuple):
 
 
 SUBJECTS = (
-    Subject("ROCm/flashinfer", "89ed3c18", warm=20, cold=50),
-    Subject("ROCm/aiter", "e4048607", warm=7, cold=25, staged=4),
+    Subject("ROCm/flashinfer", "89ed3c18", warm=11, cold=35),
+    Subject("ROCm/aiter", "e4048607", warm=3, cold=19, staged=4),
     Subject("meta-pytorch/torchcomms", "59426ba4", warm=10),
 )
 PEERS = {"ctxlint": [], "agnix": ["."]}
@@ -97,6 +97,8 @@ def main() -> int:
     parser.add_argument("--repeat", type=int, default=3, help="the median of this many runs counts")
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
+    # An installed program has its bytecode, and an editable one must be free to write it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     args.work.mkdir(parents=True, exist_ok=True)
     command = [str(Path(args.command).absolute()), "verify"]
 

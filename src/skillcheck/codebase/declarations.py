@@ -28,7 +28,7 @@ _IMPORTERS_SAMPLED = 150
 
 def language_of(path: str) -> str:
     """Empty for a file that is in none of the languages whose definitions are read."""
-    return _LANGUAGES.get(provider_of(posixpath.basename(path)) or "", "")
+    return _LANGUAGES.get(provider_of(path.rpartition("/")[2]) or "", "")
 
 
 @remembered

@@ -12,7 +12,7 @@ from skillcheck.codebase.own_reports import is_own_report
 from skillcheck.codebase.paths import PathIndex
 from skillcheck.codebase.reads import FILE, PREFIX, SUFFIX, UNSTEADY, WORDS, Memory, remembered
 from skillcheck.codebase.source import Definition, Occurrence, SourceFile
-from skillcheck.codebase.words import WordIndex, vocabulary_of, words_of_text
+from skillcheck.codebase.words import Expected, WordIndex, vocabulary_of, words_of_text
 from skillcheck.errors import Unreadable
 from skillcheck.packs import Packs
 from skillcheck.plumbing.encoding import source_bytes
@@ -62,7 +62,7 @@ class Tree:
         self._unparsed: dict[str, str] = {}
         self.processes = 1
         # The words that are about to be asked for, so that one pass answers for all.
-        self.expected: set[bytes] = set()
+        self.expected: Expected | None = None
 
     def file(self, path: str) -> SourceFile:
         """An absent or binary file is empty. So is an unreadable one, which is also noted."""
@@ -193,7 +193,7 @@ class Tree:
     def _holding(self, words: list[bytes]) -> list[str]:
         if self.expected:
             self._index.expect(self.expected)
-            self.expected = set()
+            self.expected = None
         return self._index.files_with(words)
 
     @remembered

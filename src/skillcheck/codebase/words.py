@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
-# So many searches for single words cost a good part of one pass for all.
-_WORTH_A_PASS = 24
+# So many searches for single words cost about as much as one pass for all.
+_WORTH_A_PASS = 80
 _WORDS_AT_ONCE = 1_000_000
 
 
@@ -42,6 +43,13 @@ def vocabulary_of(data: bytes) -> bytes:
     return packed(words)
 
 
+class Expected(NamedTuple):
+    """The words that may be asked for, and about how many of them will be."""
+
+    possible: Collection[bytes]
+    likely: int
+
+
 class WordIndex:
     """Answers list the files in the order given, so put the likeliest first."""
 
@@ -61,9 +69,9 @@ class WordIndex:
     def vocabulary(self, path: str) -> bytes:
         return self._vocabulary(self._numbers[path]) if path in self._numbers else b""
 
-    def expect(self, words: Collection[bytes]) -> None:
+    def expect(self, words: Expected) -> None:
         """If many of these words are asked for, one pass will answer for all of them."""
-        self._expected, self._searches = words, 0
+        self._expected, self._searches = words.possible, words.likely - len(self._postings)
 
     def _pass(self) -> None:
         """Also lists each word once; for a large tree, once in each stretch, to bound memory."""

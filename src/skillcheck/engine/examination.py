@@ -10,7 +10,7 @@ from hashlib import sha1
 from skillcheck.codebase.cache import FileCache
 from skillcheck.codebase.reads import Memory
 from skillcheck.codebase.tree import Skipped, Tree
-from skillcheck.codebase.words import code_words
+from skillcheck.codebase.words import Expected, code_words
 from skillcheck.engine.checkpoints import Checkpoint, Checkpoints
 from skillcheck.engine.documents import Documents
 from skillcheck.engine.judgement import Judgement
@@ -99,7 +99,8 @@ class Examination:
 
         new = [path for path in pending if path not in known]
         context.home.vocabularies(new)  # so that the next run can tell what an edit changed
-        expected = {word for path in pending for word in code_words(sources[path].text)}
+        words = {path: code_words(sources[path].text) for path in pending}
+        expected = Expected(set().union(*words.values()), sum(len(words[p]) for p in new) // 2)
         for tree in self.trees:
             tree.expected, tree.processes = expected, self.request.processes
 

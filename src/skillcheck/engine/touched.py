@@ -71,11 +71,17 @@ class Touched:
             words = asked.split()
             suspects = (file for word in words for file in self._rewordings.get(word, ()))
             return any(file.alters(words, last) for file in suspects)
-        if mark == reads.PREFIX:
-            return f"\n{read[1:]}" in self._vocabulary
-        if mark == reads.SUFFIX:
-            return f"{read[1:]}\n" in self._vocabulary
+        if mark == reads.PREFIX and f"\n{read[1:]}" in self._vocabulary:
+            return any(self._is_rare(w) for w in self._rewordings if w.startswith(read[1:]))
+        if mark == reads.SUFFIX and f"{read[1:]}\n" in self._vocabulary:
+            return any(self._is_rare(w) for w in self._rewordings if w.endswith(read[1:]))
         return mark == reads.UNSTEADY or read in self._reads
+
+    def _is_rare(self, word: str) -> bool:
+        """Whether no other file holds it, so that a tree as a whole may have gained or lost it."""
+        files = self._rewordings[word]
+        changed = {file.path for file in files}
+        return any(changed.issuperset(tree.paths_with(word)) for tree in {f.tree for f in files})
 
     def add(self, tree: Tree, old: State) -> bool:
         """Adds how a tree differs from an earlier state. False if any answer may differ."""

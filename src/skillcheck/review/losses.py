@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from skillcheck.codebase.source import SourceFile
 from skillcheck.codebase.tree import Tree, is_test
@@ -17,7 +17,7 @@ _SEARCHED_FILES = 40
 def terms_in(text: str) -> set[str]:
     """Such as `--depth`, `press_fruit` or `v1.2.0`: what neither prose nor a number looks like."""
     found = set()
-    for term in _TERM.findall(text):
+    for term in filterfalse(str.isalpha, _TERM.findall(text)):
         if term.startswith("--") or _is_version(term):
             found.add(term)
         found.update(word for word in re.split(r"[.-]", term) if "_" in word.strip("_"))

@@ -37,19 +37,21 @@ _PROVIDERS: tuple[tuple[str, str], ...] = (
 )
 
 
-_ROWS = [(module, pattern) for module, patterns in _PROVIDERS for pattern in patterns.split()]
+# Compiling the patterns, which have at most one star, would take longer than using them.
+_ROWS = [
+    (module, *pattern.partition("*"))
+    for module, patterns in _PROVIDERS
+    for pattern in patterns.split()
+]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def provider_of(name: str) -> str | None:
     """The module for a file's base name."""
-    return next((module for module, pattern in _ROWS if _fits(name, pattern)), None)
-
-
-def _fits(name: str, pattern: str) -> bool:
-    """A pattern has at most one star. Compiling them all would take longer than using them."""
-    start, star, end = pattern.partition("*")
-    return name.startswith(start) and name.endswith(end) if star else name == pattern
+    for module, start, star, end in _ROWS:
+        if name.endswith(end) and (name.startswith(start) if star else name == start):
+            return module
+    return None
 
 
 def outline(name: str, source: bytes) -> Fact:

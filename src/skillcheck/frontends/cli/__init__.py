@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not _SERVERS.keys() & words[:1]:
         # A run makes millions of short-lived objects and hardly any cycles.
-        gc.set_threshold(200_000)
+        gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)  # spares the last collection, which would walk everything
     if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):
         # To an agent, 2 means "blocked", so this command must never fail with it.
