@@ -6,7 +6,8 @@ import posixpath
 from collections.abc import Callable
 
 from skillcheck.codebase.guards import OTHER, is_named_for
-from skillcheck.codebase.reach import Bar, bar_on
+from skillcheck.codebase.reach import bar_on
+from skillcheck.codebase.reach.twins import twin_by_name
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Role, Token
 from skillcheck.model import Anchor
@@ -32,8 +33,8 @@ def resolve_path_on_platform(
             return None
     if (anchor and anchor.root) or not _may_be_barred(tree, path):
         return None
-    bar = bar_on(tree, path, meant.platform)
-    if bar is None or not _is_meant(context, reference, meant, path, bar):
+    bar = bar_on(tree, path, meant.platform) if _is_meant(context, reference, meant, path) else None
+    if bar is None or (bar.twin and _names(reference.block.text, bar.twin, path)):
         return None
     written = at.text.removeprefix("./").rstrip("/")
     namesakes = [] if reference.base or written == path else tree.paths.ending_in(written)
@@ -54,18 +55,15 @@ def _may_be_barred(tree: Tree, path: str) -> bool:
     return not path.startswith(".") and tree.may_be_evidence(path)
 
 
-def _is_meant(context: Context, reference: Reference, meant: Meant, path: str, bar: Bar) -> bool:
+def _is_meant(context: Context, reference: Reference, meant: Meant, path: str) -> bool:
     """A map of the whole tree rightly shows both platforms' files, so it takes more than a name."""
     platforms = platforms_of(context, reference.document)
-    if not platforms.is_plainly_meant(reference) or context.stance(reference) in NOT_MEANT:
-        return False
-    if bar.twin and _names(reference.block.text, bar.twin, path):
-        return False
-    if meant.is_explicit or platforms.is_advised(reference):
-        return True
-    if bar.twin is None or is_named_for(context.packs, path, OTHER[meant.platform]):
-        return False
-    return not _names(reference.document.text, bar.twin, path)
+    if not (meant.is_explicit or platforms.is_advised(reference)):
+        twin = twin_by_name(context.main, path, meant.platform)
+        is_theirs = is_named_for(context.packs, path, OTHER[meant.platform])
+        if twin is None or is_theirs or _names(reference.document.text, twin, path):
+            return False
+    return platforms.is_plainly_meant(reference) and context.stance(reference) not in NOT_MEANT
 
 
 def _names(text: str, twin: str, path: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skillcheck.codebase.guards import OTHER, Guards, expression, has_guards, start_of_line
 from skillcheck.codebase.reach import Bar, bar_at
 from skillcheck.codebase.reach.names import uses_in_code
+from skillcheck.codebase.reach.twins import twin_by_name
 from skillcheck.codebase.source import Occurrence
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.values import Value, is_constant_name
@@ -50,7 +51,7 @@ def resolve_value_on_platform(context: Context, reference: Reference) -> OtherVa
     if meant is None or not stated:
         return None
     tree, values, _ = candidates(context, reference, reference.name, keys_above(reference))
-    if not values[1:] and not any(" if " in (value.fact.value or "") for value in values):
+    if not _may_differ(tree, values, meant.platform):
         return None
     ours, theirs = (_on(tree, values, p) for p in (meant.platform, OTHER[meant.platform]))
     texts = {text and normal(text) for _, text in ours}
@@ -66,6 +67,15 @@ def resolve_value_on_platform(context: Context, reference: Reference) -> OtherVa
     place, *others = (Place(tree, v.path, v.fact.line) for v in (value, *same))
     return OtherValue(
         reference.parts[-1], meant.platform, literal.token, text, place, next(iter(others), None)
+    )
+
+
+def _may_differ(tree: Tree, values: list[Value], platform: str) -> bool:
+    """A quick test that spares working out the reach of most."""
+    written = {value.fact.value or "" for value in values}
+    return (len(written) > 1 or any(" if " in text for text in written)) and any(
+        has_guards(tree, tree.file(value.path)) or twin_by_name(tree, value.path, platform)
+        for value in values
     )
 
 
