@@ -24,6 +24,7 @@ _FALLBACK = re.compile(
     rf"""["']\s*,\s*(?:default\w*\s*=\s*)?(?P<argument>{_GIVEN})\s*,?\s*\)(?!\s*or\b)
       | (?:["'](?:,\s*(?:""|''))?[)\]]+)?\s*(?:or|\|\||\?\?|\.unwrap_or(?:_else)?\((?:\|_?\|)?)
         \s*(?P<otherwise>{_GIVEN}|"[^"\\\n]*"(?=\.(?:to_|into)))
+      | ["']\s*,\s*(?P<computed>[A-Za-z_][\w.]*(?:\([^()]*\))?)\s*\)(?!\s*or\b)
       | :?[-=](?P<shell>[^${{}}`\n]+)\}}""",
     re.VERBOSE,
 )
@@ -74,8 +75,8 @@ def values_in(tree: Tree, path: str, name: str) -> list[Value]:
     uses = list(islice(file.uses(name), _USES_IN_A_FILE))
     if name.startswith("-"):
         return _of_option(tree, file, name) if uses else []
-    if reads := [use for use in uses if use.reads_environment()]:
-        return _of_variable(file, name, reads)
+    if any(use.reads_environment() for use in uses):
+        return [_of_variable(file, fact) for fact in fallbacks_of(file, name)]
     if not any(map(_may_give_value, uses)):
         return []
     return [
@@ -151,21 +152,28 @@ def _literal(file: SourceFile, text: str | None, source: Source) -> str | None:
     return None
 
 
-def _of_variable(file: SourceFile, name: str, reads: list[Occurrence]) -> list[Value]:
-    values = []
-    for read in reads:
-        found = _FALLBACK.match(read.after.decode(errors="replace"))
-        is_shell = read.before.endswith((b"$", b"${"))
-        if found and bool(found["shell"]) == is_shell:
-            given = found["argument"] or found["otherwise"]
-            text = _literal(file, given, Source.ENVIRONMENT) if given else found["shell"]
-        elif is_shell:  # `$X` after `${X:-1}` is no second opinion
+def fallbacks_of(file: SourceFile, variable: str) -> list[Fact]:
+    """Each read from the environment, with what stands in for an unset value, as it is written.
+
+    One of the shell's has the trait "text": it is no expression.
+    """
+    found = []
+    for read in islice(file.uses(variable), _USES_IN_A_FILE):
+        if not read.reads_environment():
             continue
-        else:
-            text = None
-        fact = Fact(name, "variable", read.line, read.line, text)
-        values.append(Value(file.path, fact, (), Source.ENVIRONMENT, text))
-    return values
+        given = _FALLBACK.match(read.after.decode(errors="replace"))
+        fact = Fact(variable, "variable", read.line, read.line)
+        if not read.before.endswith((b"$", b"${")):
+            value = given and (given["argument"] or given["otherwise"] or given["computed"])
+            found.append(fact._replace(value=value or None))
+        elif given and given["shell"]:  # `$X` after `${X:-1}` is no second opinion
+            found.append(fact._replace(value=given["shell"], traits=("text",)))
+    return found
+
+
+def _of_variable(file: SourceFile, fact: Fact) -> Value:
+    text = fact.value if "text" in fact.traits else _literal(file, fact.value, Source.ENVIRONMENT)
+    return Value(file.path, fact, (), Source.ENVIRONMENT, text)
 
 
 def _of_option(tree: Tree, file: SourceFile, name: str) -> list[Value]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.fingerprints import tokens_of
 from skillcheck.codebase.source import SourceFile
+from skillcheck.codebase.values import fallbacks_of
 from skillcheck.codebase.words import words_in
 from skillcheck.plumbing.encoding import readable
 from skillcheck.plumbing.phrases import listed
@@ -172,12 +173,5 @@ def _option_defaults(file: SourceFile, option: str) -> dict[str, int]:
 
 
 def _variable_defaults(file: SourceFile, variable: str) -> dict[str, int]:
-    """What follows the name in `get("NAME", 4)` or `${NAME:-4}`, with the line of each."""
-    found = {}
-    for use in file.uses(variable):
-        rest = b"".join(file.code[use.end : use.end + _SHOWN].split()).replace(b"'", b'"')
-        if use.reads_environment() and (use.is_quoted or rest.startswith(b":")):
-            default = rest.partition(b")" if use.is_quoted else b"}")[0]
-            is_given = default.startswith((b'",', b":"))
-            found[readable(default[2:].rstrip(b",")) if is_given else ""] = use.line
-    return found
+    reads = fallbacks_of(file, variable)
+    return {"".join((read.value or "").split()).replace("'", '"'): read.line for read in reads}
