@@ -162,6 +162,9 @@ class CheckedClaim:
     depth: Depth = "name"
     # An unknown claim whose name the tree lacks, with nothing to explain it.
     unaccounted: bool = False
+    # For any other unknown claim, what explains it: a word that stays, unlike those of `reason`.
+    explained_by: str = ""
+    _bound_to: str = field(default="", repr=False, compare=False)
     _anchor: Anchor | None = field(default=None, repr=False, compare=False)
 
 

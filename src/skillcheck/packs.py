@@ -56,6 +56,7 @@ SCHEMA = {
         *(
             "planned-labels",
             "output-labels",
+            "output-options",
             "wrong-way",
             "right-way",
             "change-logs",
@@ -100,6 +101,10 @@ class Packs:
     def owner_of(self, name: str) -> str | None:
         """Whose name or module this is, exactly as spelt: by a pack, or else by rules/names/."""
         return self._listed_owner(name) or _name_lists()._listed_owner(name)
+
+    def module_owner(self, name: str) -> str | None:
+        """Whose module, package or namespace this is."""
+        return self["external.modules"].get(name) or _name_lists()["external.modules"].get(name)
 
     def _listed_owner(self, name: str) -> str | None:
         keys = ("external.names", "agents.variables", "external.modules")

@@ -1,6 +1,8 @@
 """The rules. Each is a module whose docstring is its documentation.
 
-A module's `JUDGES` maps a form of reference to a function `(context, reference) -> verdicts`.
+Whether a name or a path exists is resolved once, and a module's `REPORTS` lists the kinds that go
+by its id. For whatever else the text says of a reference, its `JUDGES` maps a form of reference to
+a function `(context, reference) -> verdicts`.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from skillcheck.instructions.references import Form, Reference
+    from skillcheck.resolve.binding import Kind
     from skillcheck.resolve.context import Context
     from skillcheck.verdicts.record import Verdict
 
@@ -60,6 +63,11 @@ def documentation(rule: str) -> str:
 
 def summary(rule: str) -> str:
     return documentation(rule).partition("\n")[0]
+
+
+@cache
+def rule_for(kind: Kind) -> str:
+    return next(rule for rule in RULES if kind in getattr(_module(rule), "REPORTS", ()))
 
 
 @cache

@@ -29,28 +29,23 @@ Right:
 from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.resolve.binding import Kind
 from skillcheck.resolve.commands import bind_command
 from skillcheck.resolve.commands.binding import NotSeen, decide
 from skillcheck.resolve.commands.continuation import is_cut_off
 from skillcheck.resolve.commands.flags import resolve_flag
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.bundled import as_link, resolve_bundled
+from skillcheck.resolve.paths.bundled import follow_bundled
 from skillcheck.resolve.paths.links import resolve_link
 from skillcheck.resolve.results import Proof
 from skillcheck.verdicts import refuted, seen, seen_at, unaccounted, verdict_of
 from skillcheck.verdicts.links import link_verdict
-from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
 
 
 def script(context: Context, reference: Reference) -> Iterator[Verdict]:
-    if reference.role is not Role.SCRIPT:
-        return
-    link = as_link(reference)
-    if link and (followed := resolve_bundled(context, reference, link)):
-        yield link_verdict(link, followed)._replace(at=link.subject)
-    else:
-        yield path_verdict(context, reference)
+    if bundled := reference.role is Role.SCRIPT and follow_bundled(context, reference):
+        yield link_verdict(*bundled)._replace(at=bundled[0].subject)
 
 
 def configured(context: Context, reference: Reference) -> Iterator[Verdict]:
@@ -90,4 +85,5 @@ def flag(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield verdict_of(resolution, reference.subject)
 
 
+REPORTS = (Kind.SCRIPT,)
 JUDGES = {Form.PATH: script, Form.LINK: configured, Form.COMMAND: command, Form.FLAG: flag}

@@ -19,11 +19,10 @@ import posixpath
 from collections.abc import Iterator
 from enum import Enum
 
-from skillcheck.codebase.history.past import tree_at
+from skillcheck.codebase.history.past import first_change, tree_at
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import first_change
 from skillcheck.resolve.results import Place, Proof, place_at, place_of
 from skillcheck.resolve.statements.denials import is_plainly_denied, spellings
 from skillcheck.verdicts import cause_of, changed, refuted, seen, seen_at, unknown, verified

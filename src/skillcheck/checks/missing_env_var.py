@@ -14,14 +14,6 @@ Right:
     export ORCHARD_JIT_VERBOSE=1
 """
 
-from skillcheck.instructions.references import Form, Reference
-from skillcheck.resolve.context import Context
-from skillcheck.verdicts.names import name_verdicts
-from skillcheck.verdicts.record import Verdict
+from skillcheck.resolve.binding import Kind
 
-
-def name(context: Context, reference: Reference) -> list[Verdict]:
-    return name_verdicts(context, reference, "variable")
-
-
-JUDGES = {Form.NAME: name}
+REPORTS = (Kind.VARIABLE,)

@@ -18,18 +18,14 @@ Right:
 from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.resolve.binding import Kind
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.pages import resolve_page, resolve_section
+from skillcheck.resolve.names.pages import resolve_section
 from skillcheck.resolve.paths.rule_scopes import resolve_rule_scope, scope_drift
 from skillcheck.resolve.results import Gone, NotIn
 from skillcheck.verdicts import refuted, seen_at, verdict_of
-from skillcheck.verdicts.paths import gone_verdict
+from skillcheck.verdicts.outcomes import verdict_on
 from skillcheck.verdicts.record import Verdict
-
-
-def page(context: Context, reference: Reference) -> Iterator[Verdict]:
-    if found := resolve_page(context, reference):
-        yield verdict_of(found, reference.parts[0])
 
 
 def section(context: Context, reference: Reference) -> Iterator[Verdict]:
@@ -40,8 +36,8 @@ def section(context: Context, reference: Reference) -> Iterator[Verdict]:
 def scope(context: Context, reference: Reference) -> Iterator[Verdict]:
     found = resolve_rule_scope(context, reference) if reference.role is Role.SCOPE else None
     drift = scope_drift(context, reference) if isinstance(found, NotIn) else None
-    if drift and drift.route and isinstance(drift.resolution, Gone):
-        yield gone_verdict(reference, drift.route, drift.resolution._replace(is_doubtful=True))
+    if drift and isinstance(drift.resolution, Gone):
+        yield verdict_on(context, drift)._replace(severity="warning")
     elif isinstance(found, NotIn):
         note = (
             "as it is written, it misses this" if found.elsewhere else "no tracked file matches it"
@@ -53,4 +49,5 @@ def scope(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield verdict_of(found, reference.subject)
 
 
-JUDGES = {Form.WORD: page, Form.TEXT: section, Form.PATH: scope}
+REPORTS = (Kind.PAGE,)
+JUDGES = {Form.TEXT: section, Form.PATH: scope}

@@ -15,20 +15,6 @@ Right, as `--fix` writes it:
     The loader is `orchard/io/loader.py`.
 """
 
-from collections.abc import Iterator
+from skillcheck.resolve.binding import Kind
 
-from skillcheck.instructions.references import Form, Reference, Role
-from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import repeats_its_link
-from skillcheck.verdicts.paths import path_verdict
-from skillcheck.verdicts.record import Verdict
-
-_OTHER_RULES = (Role.SCRIPT, Role.INCLUDE, Role.SCOPE)
-
-
-def path(context: Context, reference: Reference) -> Iterator[Verdict]:
-    if reference.role not in _OTHER_RULES and not repeats_its_link(reference):
-        yield path_verdict(context, reference)
-
-
-JUDGES = {Form.PATH: path}
+REPORTS = (Kind.PATH,)

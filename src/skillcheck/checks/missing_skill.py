@@ -15,18 +15,6 @@ Right:
     Afterwards run `/benchmark`.
 """
 
-from collections.abc import Iterator
+from skillcheck.resolve.binding import Kind
 
-from skillcheck.instructions.references import Form, Reference
-from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.skills import resolve_skill
-from skillcheck.verdicts import verdict_of
-from skillcheck.verdicts.record import Verdict
-
-
-def skill(context: Context, reference: Reference) -> Iterator[Verdict]:
-    if found := resolve_skill(context, reference):
-        yield verdict_of(found, reference.parts[0])
-
-
-JUDGES = {Form.WORD: skill, Form.NAME: skill}
+REPORTS = (Kind.SKILL,)

@@ -16,29 +16,9 @@ Right, as `--fix` writes it:
     All packing goes through `stow_tiles`.
 """
 
-from collections.abc import Iterator
+from skillcheck.resolve.binding import Kind
 
-from skillcheck.instructions.references import Form, Reference
-from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.members import resolve_member
-from skillcheck.resolve.names.owners import member_beside
-from skillcheck.verdicts import verdict_of
-from skillcheck.verdicts.members import member_verdict
-from skillcheck.verdicts.names import name_verdicts
-from skillcheck.verdicts.record import Verdict
-
-
-def name(context: Context, reference: Reference) -> list[Verdict]:
-    return name_verdicts(context, reference, "symbol")
-
-
-def name_or_member(context: Context, reference: Reference) -> Iterator[Verdict]:
-    yield from name(context, reference)
-    result = resolve_member(context, reference)
-    if result and not result.is_import:
-        yield member_verdict(context, reference, result)
-    elif found := member_beside(context, reference):
-        yield verdict_of(found, reference.parts[0])
-
-
-JUDGES = {Form.NAME: name_or_member, Form.WORD: name, Form.FLAG: name}
+REPORTS = (
+    Kind.SYMBOL,
+    Kind.MEMBER,
+)

@@ -21,6 +21,7 @@ from skillcheck.codebase.signatures import Signature
 from skillcheck.instructions.references import Arguments, Form, Reference
 from skillcheck.model import Evidence
 from skillcheck.plumbing.phrases import listed, plural
+from skillcheck.resolve.binding import Kind
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.names.calls import (
     Callee,
@@ -30,7 +31,6 @@ from skillcheck.resolve.names.calls import (
     misfit_of,
     resolve_parameter,
 )
-from skillcheck.resolve.names.owners import parameter_beside
 from skillcheck.resolve.results import Found, Gone, Proof, Reason, place_of
 from skillcheck.verdicts import (
     anchor_of,
@@ -47,10 +47,7 @@ from skillcheck.verdicts.record import Verdict
 
 def name(context: Context, reference: Reference) -> Iterator[Verdict]:
     arguments = reference.arguments
-    if arguments is None:
-        if found := parameter_beside(context, reference):
-            yield verdict_of(found, reference.parts[0], depth="statement")
-    elif arguments.complete or arguments.keywords or arguments.positional:
+    if arguments and (arguments.complete or arguments.keywords or arguments.positional):
         callee = callee_of(context, reference)
         yield from _call(context, reference, arguments, callee) if callee else ()
 
@@ -105,4 +102,5 @@ def _misfit(callee: Callee, arguments: Arguments, misfit: Misfit) -> Verdict:
     )
 
 
+REPORTS = (Kind.PARAMETER,)
 JUDGES = {Form.NAME: name}

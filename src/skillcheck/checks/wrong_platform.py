@@ -32,7 +32,6 @@ from skillcheck.resolve.platforms.paths import resolve_path_on_platform
 from skillcheck.resolve.platforms.values import resolve_flag_on_platform, resolve_value_on_platform
 from skillcheck.resolve.results import Proof, Unknown
 from skillcheck.verdicts import refuted, seen, seen_at, unknown, verified
-from skillcheck.verdicts.paths import path_verdict
 from skillcheck.verdicts.record import Verdict
 
 IGNORES_STANCE = True
@@ -57,10 +56,7 @@ def feature(context: Context, reference: Reference) -> Iterator[Verdict]:
 
 
 def path(context: Context, reference: Reference) -> Iterator[Verdict]:
-    reach = resolve_path_on_platform(
-        context, reference, lambda: path_verdict(context, reference).anchor
-    )
-    if reach:
+    if reach := resolve_path_on_platform(context, reference):
         yield _verdict(reference, reach)
 
 

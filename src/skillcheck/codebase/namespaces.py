@@ -16,6 +16,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 _JOINS_AFTER = (b"##", b" ##", b"{", b"$", b"%s", b"%d", b"%(", b'"', b"'")
 _JOINS_BEFORE = (b"##", b"## ", b"}", b"%s", b"%d", b'+ "', b"+ '", b'+"', b"+'")
 _SAMPLE = 200
+_ALIKE_PERCENT = 70
 _FAMILY_SHOWN = 12
 
 
@@ -105,22 +106,40 @@ def _upper_cased(tree: Tree, name: str) -> Occurrence | None:
 
 
 def near_misses(tree: Tree, name: str) -> Iterator[str]:
-    """Names in the tree that are an underscore, a plural or one added word away, nearest first."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import Indel
-
+    """Names in the tree that are a capital, an underscore, a plural or one added word away."""
     words = words_of(name)
-    if len(words) < 2:
-        return
-    opening = name.lstrip("_")[: max(3, len(words[0]))]
-    others = [*tree.words_starting(opening), *tree.words_starting(f"_{opening}")]
     squeezed = "".join(words)
-    for other, *_ in process.extract(
-        name, others, scorer=Indel.distance, score_cutoff=14, limit=40
-    ):
+    for other in _look_alikes(tree, name) if words[1:] else ():
         theirs = words_of(other)
         is_respelt = "".join(theirs) in (squeezed, f"{squeezed}s", squeezed.removesuffix("s"))
         inner = range(1, len(theirs) - (len(words) < 4))
-        is_longer = any(theirs[:at] + theirs[at + 1 :] == words for at in inner)
-        if other != name and (is_respelt or is_longer):
+        if is_respelt or any(theirs[:at] + theirs[at + 1 :] == words for at in inner):
             yield other
+
+
+def similar_names(tree: Tree, name: str, most: int) -> list[str]:
+    """The names in the code that are most like this one, best first."""
+    return list(islice(filter(tree.has, _look_alikes(tree, name)[: 2 * most]), most))
+
+
+def similarity(name: str, other: str) -> float:
+    from rapidfuzz.distance import Indel
+
+    return Indel.normalized_similarity(name.lower(), other.lower())
+
+
+@remembered
+def _look_alikes(tree: Tree, name: str) -> list[str]:
+    """Of the words that start or end as this one does, the most alike."""
+    from rapidfuzz import fuzz, process
+
+    core, words = name.strip("_*"), _WORD.findall(name)
+    if not words or not core.isidentifier():
+        return []
+    opening, ending = core[: max(3, len(words[0]))], core[-max(4, len(words[-1])) :]
+    starts = (*tree.words_starting(opening), *tree.words_starting(f"_{opening}"))
+    others = sorted({*starts, *tree.words_ending(ending)} - {name})
+    alike = process.extract(
+        name, others, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_ALIKE_PERCENT, limit=40
+    )
+    return [other for other, *_ in alike]

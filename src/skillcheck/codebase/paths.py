@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from skillcheck.codebase.reads import FOLDER, NAME, Memory
 from skillcheck.plumbing import globs
@@ -120,3 +120,10 @@ class PathIndex:
     def in_other_case(self, path: str) -> str | None:
         wanted = composed(path).lower()
         return next((p for p in self.with_stem(path) if composed(p).lower() == wanted), None)
+
+
+def vanished_folder(paths: PathIndex, path: str) -> str:
+    """The outermost folder above a path that is gone too, or else the path itself."""
+    return next(
+        below for below, above in pairwise([path, *parents(path)]) if paths.is_folder(above)
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
+from itertools import islice
 
 from skillcheck.codebase.declarations import language_of, types_named
 from skillcheck.codebase.facts import Fact
@@ -27,6 +28,17 @@ def type_parts(tree: Tree, name: str, languages: tuple[str, ...]) -> list[Member
     parts = [part for part in every if language_of(part.path) in languages] or every
     defined = [part for part in parts if is_type(part.fact) and "extension" not in part.fact.traits]
     return [*defined, *(part for part in parts if part not in defined)] if defined else []
+
+
+def class_of_singleton(tree: Tree, name: str) -> str | None:
+    """`Book`, for the one `BOOK = Book()` of a Python module."""
+    bound = list(islice(tree.definitions(name), 2)) if name.isupper() else []
+    if len(bound) != 1 or bound[0].owner.kind != "file" or not bound[0].file.path.endswith(".py"):
+        return None
+    maker, is_called, rest = (bound[0].fact.value or "").partition("(")
+    is_plain = is_called and maker.isidentifier() and ")." not in rest
+    made_by = follow(tree, bound[0].file.path, maker) if is_plain else None
+    return made_by.fact.name if made_by and made_by.fact.kind == "class" else None
 
 
 def type_scope(tree: Tree, parts: Sequence[Member]) -> Scope | None:

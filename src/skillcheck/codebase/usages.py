@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import NamedTuple
 
+from skillcheck.codebase.message_uses import Purpose, purpose_of
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree, is_test
@@ -20,6 +21,8 @@ class Usage(NamedTuple):
 
     use: Occurrence
     is_live: bool
+    # Only inside messages that the code prints or raises.
+    is_only_printed: bool = False
 
 
 def is_product(tree: Tree, path: str) -> bool:
@@ -40,7 +43,21 @@ def find_usage(tree: Tree, token: str) -> Usage | None:
         leftovers.append(first)
         if len(leftovers) > _MANY_FILES:
             return Usage(leftovers[0], True)
-    return Usage(leftovers[0], False) if leftovers else None
+    if not leftovers:
+        return None
+    every = (use for first in leftovers for use in islice(first.file.uses(token), _USES_IN_A_FILE))
+    return Usage(leftovers[0], False, all(_is_printed(tree, use) for use in every))
+
+
+def _is_printed(tree: Tree, use: Occurrence) -> bool:
+    is_in_text = use.file.region(use.offset) == "string" and not use.is_quoted
+    # An option's help and a formatted field show that the code has the name.
+    is_word = (
+        use.before[-1:] in b" \"'`"
+        and use.after[:1] != b"="
+        and use.file.data[use.offset] != ord("-")
+    )
+    return is_in_text and is_word and purpose_of(tree.packs, use) is Purpose.EMITTED
 
 
 def _is_live(use: Occurrence) -> bool:

@@ -123,6 +123,8 @@ def claims_of(run: Examination) -> Iterator[CheckedClaim]:
                 evidence=verdict.evidence,
                 depth=verdict.depth,
                 unaccounted=verdict.is_unaccounted,
+                explained_by=verdict.explainer,
+                _bound_to=verdict.bound_to,
                 _anchor=verdict.anchor,
             )
 

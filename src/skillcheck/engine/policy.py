@@ -1,6 +1,6 @@
 """The one policy step: from a document's references to the verdicts that stand.
 
-Checks say what is true. Stance, other projects, overlaps and ignore comments are weighed here.
+Each reference is judged alone. Repeated mentions, overlaps and ignore comments are weighed here.
 """
 
 from __future__ import annotations
@@ -10,26 +10,24 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from skillcheck.checks import RULES, judges_of
+from skillcheck.checks import RULES
 from skillcheck.engine.checkpoints import Earlier
-from skillcheck.engine.doubts import weighed
 from skillcheck.engine.ignores import Ignores
 from skillcheck.engine.judgement import WHOLE, Judgement, Reads, groups_of
-from skillcheck.engine.traces import with_trace
+from skillcheck.engine.judging import judge_reference
 from skillcheck.engine.upstream import with_upstream
-from skillcheck.errors import GitError, Unreadable
+from skillcheck.errors import Unreadable
 from skillcheck.instructions.document import Document
 from skillcheck.instructions.reading import Reading
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.stance import Stance
-from skillcheck.instructions.structure import sentence_of
 from skillcheck.model import Edit
 from skillcheck.plumbing.phrases import listed
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.paths.other_projects import survey
-from skillcheck.resolve.results import Proof, Reason
+from skillcheck.resolve.results import Proof
 from skillcheck.review.spans import spans_of
-from skillcheck.verdicts import refuted, seen, unknown
+from skillcheck.verdicts import refuted, seen
 from skillcheck.verdicts.record import Verdict
 
 
@@ -43,6 +41,7 @@ def judge_document(
     document = reading.document
     checked, reads = _check_groups(context, reading, rules, earlier)
     verdicts = _with_other_mentions(context, [(reading.references[n], v) for n, v in checked])
+    verdicts = _without_answered_questions(verdicts)
     ignores = Ignores(document)
     verdicts = [ignores.apply(verdict, others) for verdict, others in _without_overlaps(verdicts)]
     if "unused-ignore" in rules:
@@ -63,7 +62,7 @@ def _check_groups(
 
     def check(group: list[int]) -> list[tuple[int, Verdict]]:
         if group != [WHOLE]:
-            judge = partial(with_upstream, _judge, context)
+            judge = partial(with_upstream, judge_reference, context)
             return [(n, v) for n in group for v in judge(reading.references[n], rules)]
         is_foreign = "foreign-file" in rules and survey(context, reading.document).is_foreign
         return [(WHOLE, _foreign_file(context, reading.document))] if is_foreign else []
@@ -82,41 +81,6 @@ def _check_groups(
         for read in reads:
             masks[read] |= 1 << bit
     return sorted(checked, key=lambda entry: entry[0]), Reads.of(masks)
-
-
-def _judge(context: Context, reference: Reference, rules: Collection[str]) -> Iterator[Verdict]:
-    for rule, judge in judges_of(reference.form):
-        if rule not in rules:
-            continue
-        try:
-            verdicts = [weighed(context, reference, rule, v) for v in judge(context, reference)]
-            if context.traced:
-                verdicts = [with_trace(context, reference, verdict) for verdict in verdicts]
-        except (GitError, Unreadable, RecursionError) as error:
-            why = (
-                "its code is nested too deeply" if isinstance(error, RecursionError) else str(error)
-            )
-            line, _ = reference.document.position(reference.start)
-            context.note(f"skipped a claim at {reference.document.path}:{line}: {why}")
-            verdicts = [unknown(Reason.UNREADABLE, why)]
-        for verdict in verdicts:
-            start, end = (
-                (verdict.at.start, verdict.at.end)
-                if verdict.at
-                else (reference.start, reference.end)
-            )
-            if verdict.is_unaccounted:
-                verdict = verdict._replace(sentence=_sentence_around(reference))
-            yield verdict._replace(rule=rule, at=Token(reference.document.text[start:end], start))
-
-
-def _sentence_around(reference: Reference) -> str:
-    """In an example, its line."""
-    if not reference.in_fence and (sentence := sentence_of(reference)):
-        return " ".join(sentence.text.split())
-    text = reference.document.text
-    start = text.rfind("\n", 0, reference.start) + 1
-    return text[start:].partition("\n")[0].strip()
 
 
 def _with_other_mentions(
@@ -140,6 +104,12 @@ def _with_other_mentions(
         return proof._replace(at=name, edits=tuple(edits))
 
     return [settled(reference, verdict) for reference, verdict in judged]
+
+
+def _without_answered_questions(verdicts: list[Verdict]) -> list[Verdict]:
+    """Another rule may know the same words as something else: an option, a message, a denial."""
+    known = {verdict.subject.end for verdict in verdicts if verdict.status == "verified"}
+    return [v for v in verdicts if not (v.is_unaccounted and v.subject.end in known)]
 
 
 def _without_overlaps(verdicts: list[Verdict]) -> Iterator[tuple[Verdict, list[str]]]:

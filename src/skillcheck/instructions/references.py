@@ -56,7 +56,6 @@ class Role(Enum):
     ENTRY = auto()  # of a tree diagram
     SCOPE = auto()  # a glob in frontmatter that says where a rule applies
     QUOTATION = auto()  # words in quotation marks, or a line of a log
-    BOLD = auto()
     FEATURE = auto()  # listed as missing on a platform
     WIKI = auto()
     URL = auto()
@@ -98,6 +97,11 @@ class Reference:
     assigned: Token | None = None
     arguments: Arguments | None = None
     on_instance: bool = False
+    # The program that is given it, or the first name of the call that has it as a keyword.
+    program: str = ""
+    receiver: str = ""
+    # In a comment, a string, or a fence of no language.
+    in_free_text: bool = False
 
     @property
     def document(self) -> Document:

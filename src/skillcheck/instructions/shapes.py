@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from skillcheck.instructions.cues import cues_of
-from skillcheck.instructions.references import Token
+from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.packs import Packs
 
 IDENTIFIER = re.compile(r"(?<!\w)[A-Za-z_][A-Za-z0-9_]*(?!\w)")
@@ -109,6 +109,13 @@ def name_shape(text: str, start: int) -> NameShape | None:
 def is_distinctive(name: str) -> bool:
     """Whether a word can only be an identifier: it has two parts, or a leading underscore."""
     return len(name) > 3 and _DISTINCTIVE.search(name) is not None
+
+
+def is_telling(reference: Reference, name: str) -> bool:
+    """Whether a part of a name, a flag or a hyphenated word is too odd to be there by chance."""
+    if reference.form is Form.NAME:
+        return is_distinctive(name)
+    return len(name) > 4 and "-" in name.removeprefix("-")
 
 
 def is_stand_in(text: str, packs: Packs) -> bool:

@@ -27,6 +27,7 @@ class Stance(Enum):
     STATED = "stated"
     EXAMPLE = "an example"
     PLANNED = "something to be created"
+    PLACEHOLDER = "a placeholder"
     MADE = "under a heading or lead about what gets made"
     LOCAL = "defined by the document itself"
     FOREIGN = "said to belong to another project"
@@ -63,8 +64,10 @@ class Wording:
             elsewhere = {self.own_stance(other) for other in self._namesakes.get(name, ())[:50]}
             if Stance.DENIED in elsewhere:
                 return Stance.PAST
-            if Stance.PLANNED in elsewhere or self._is_made_up(reference):
+            if Stance.PLANNED in elsewhere:
                 return Stance.PLANNED
+            if self._is_made_up(reference):
+                return Stance.PLACEHOLDER
         return stance
 
     def own_stance(self, reference: Reference) -> Stance:
@@ -141,6 +144,7 @@ class Wording:
             or cues["gone"].ends(before, 2)
             or self._is_marked_wrong(sentence.block, reference.start)
             or (reference.arguments is not None and cues["refused"].starts(after, 1))
+            or _is_mapped(reference)
             or (is_pair and after.startswith(tuple(f"{arrow} §" for arrow in _ARROWS)))
         ):
             return Stance.PAST
@@ -290,6 +294,12 @@ class Wording:
         wanted = f"/{path.strip('/')}/"
         return any(wanted in f"/{made.name.strip('/')}/" for made in self.made_paths)
 
+    def is_in_made(self, reference: Reference) -> bool:
+        """Whether a path lies in a folder that one of the document's commands makes."""
+        path = f"/{posixpath.join(reference.base, reference.name).removeprefix('./')}/"
+        made = (other.name for other in self.made_paths if other.role is Role.OUTPUT)
+        return any(path.startswith(f"/{folder.removeprefix('./').strip('/')}/") for folder in made)
+
     @cached_property
     def _topics(self) -> set[str]:
         """A tutorial that creates scale.cu goes on to test_scale.py and gen_scale_module."""
@@ -309,6 +319,15 @@ class Wording:
 
 def _key(reference: Reference) -> str:
     return posixpath.basename(reference.name.rstrip("/"))
+
+
+def _is_mapped(reference: Reference) -> bool:
+    """A row of nothing but two names from one package gives the old one and the new."""
+    block = reference.block
+    if not (block.table and reference.parts[1:]) or [c.words for c in block.sentences] != ["§"] * 2:
+        return False
+    old, new = block.mentions
+    return old is reference.mention and new.text.startswith(f"{reference.parts[0].text}.")
 
 
 def _follows_an_owner(reference: Reference, sentence: Sentence) -> bool:

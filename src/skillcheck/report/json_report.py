@@ -115,6 +115,7 @@ def _claim(claim: CheckedClaim) -> dict[str, Any]:
         "depth": claim.depth,
         "reason": claim.reason,
         "unaccounted": claim.unaccounted,
+        "explained_by": claim.explained_by or None,
         "evidence": [_evidence(evidence) for evidence in claim.evidence],
     }
 

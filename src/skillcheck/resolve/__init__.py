@@ -1,1 +1,4 @@
-"""Reference x scopes x time -> Found | Changed | Gone | NotIn | Unknown. It makes no message."""
+"""What a reference resolves to: bind it to a scope, look it up there, and decide.
+
+Nothing here makes a message, and nothing here excuses an absence: that is for the explainers.
+"""

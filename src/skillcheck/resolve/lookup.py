@@ -1,119 +1,93 @@
-"""The one mechanism: look a name up in a scope, now and when it was written.
-
-A caller says only how to open the scope in a tree. History, near misses and fixes follow from that.
-"""
+"""Looking a binding up in the snapshots that matter, and deciding what the observations prove."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from skillcheck.codebase.history import history_of
-from skillcheck.codebase.history.past import tree_at
-from skillcheck.codebase.history.removals import trace_removal
-from skillcheck.codebase.providers.trees import HAS_ERRORS
-from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Token
-from skillcheck.plumbing.phrases import closest
+from skillcheck.resolve.binding import Binding, Kind, Outcome, Resolved, Tie, Time
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.results import (
-    Found,
-    Gone,
-    NotIn,
-    Place,
-    Proof,
-    Reason,
-    Unknown,
-    place_of,
-)
+from skillcheck.resolve.listed import ListedScope, Opener
+from skillcheck.resolve.results import Found, Gone, NotIn, Proof, Reason, Unknown
 
-Opener = Callable[[Tree], Scope | None]
 
-_SPELT_ALIKE = 0.85
+class Observation(NamedTuple):
+    """History is asked only about what the present lacks."""
+
+    now: Resolved | None = None
+    earlier: Gone | Unknown | None = None
+
+
+def look(context: Context, binding: Binding) -> Observation:
+    scope, name = binding.scope, binding.name.text
+    if now := scope.find(name):
+        return Observation(now=now)
+    with context.asking_history():
+        for time in _times(context, binding):
+            if earlier := scope.find_earlier(name, time):
+                return Observation(earlier=earlier)
+    return Observation()
+
+
+def _times(context: Context, binding: Binding) -> Iterator[Time]:
+    reference, tree = binding.reference, binding.tree
+    origin = context.origin(reference, tree, binding.name)
+    if origin:
+        yield Time(origin, Proof.DRIFT)
+        # The text may have come before the code, or been brought up to date around the name.
+        revised = context.last_revision(reference.document, tree)
+        if binding.tie > Tie.NEARBY and revised not in (None, origin):
+            yield Time(revised, Proof.DRIFT)
+    if binding.tie is Tie.STATED and not reference.is_piece:
+        before = context.commits_before(origin, tree)
+        yield from map(Time, before, (Proof.GONE_WITH, Proof.GONE_BEFORE))
+
+
+def decide(binding: Binding, seen: Observation) -> Resolved | None:
+    """None where nothing shows that this scope was meant."""
+    if known := seen.now or seen.earlier:
+        return known
+    lack = None if binding.tie is Tie.NEARBY else binding.scope.lack(binding.name.text)
+    is_question = binding.tie is Tie.LIKELY and isinstance(lack, NotIn)
+    return lack._replace(proof=Proof.ABSENT) if is_question and isinstance(lack, NotIn) else lack
+
+
+def resolve(context: Context, bindings: Iterable[Binding]) -> Outcome | None:
+    """The first scope that has the name decides. Failing that, the one that proves most."""
+    best: Outcome | None = None
+    for binding in bindings:
+        resolution = decide(binding, look(context, binding))
+        if resolution is None:
+            continue
+        if best is None or _weight(resolution) > _weight(best.resolution):
+            best = Outcome(binding, resolution)
+        if _is_final(best.resolution):
+            break
+    return best
+
+
+def _weight(resolution: Resolved) -> tuple[bool, bool, bool, bool, bool]:
+    """A namesake in a wider scope weighs least, so it verifies nothing."""
+    if isinstance(resolution, Found | Unknown):
+        return False, False, False, False, isinstance(resolution, Unknown)
+    is_proved = resolution.proof is not Proof.ABSENT
+    is_sure = is_proved and not resolution.is_doubtful and resolution.proof is not Proof.NEAR_MISS
+    return is_sure, resolution.proof is Proof.DRIFT, is_proved, True, True
+
+
+def _is_final(resolution: Resolved) -> bool:
+    if isinstance(resolution, Unknown):
+        return resolution.reason is not Reason.OPEN_SCOPE
+    return isinstance(resolution, Found) or all(_weight(resolution))
 
 
 def look_up(
     context: Context, reference: Reference, name: Token, tree: Tree, open_scope: Opener
-) -> Found | Gone | NotIn | Unknown | None:
-    """None if there is no such scope now. `open_scope` must read nothing but the tree given."""
-    scope = open_scope(tree)
-    if scope is None:
+) -> Resolved | None:
+    """A further name of a reference, such as a keyword or an option, in the scope that it needs."""
+    if open_scope(tree) is None:
         return None
-    if member := scope.members.get(name.text):
-        return Found(place_of(tree, *member), member.fact)
-    # An open scope may still have the name from elsewhere, unless no code holds it any more.
-    holder = tree.file(scope.path) if scope.open == HAS_ERRORS else tree
-    if not scope.open or not holder.has(name.text):
-        with context.asking_history():
-            if gone := _gone(context, reference, name, tree, scope, open_scope):
-                return gone
-    if scope.open:
-        return Unknown(Reason.OPEN_SCOPE, scope.open)
-    return not_in(tree, scope, name.text)
-
-
-def not_in(tree: Tree, scope: Scope, name: str, proof: Proof = Proof.CLOSED_SET) -> NotIn:
-    nearest = tuple(closest(name, (n for n in scope.members if not n.startswith("__")), 3))
-    place = Place(tree, scope.path, scope.line)
-    return NotIn(place, scope.title, scope.noun, proof, nearest, spelt_alike(name, nearest))
-
-
-def spelt_alike(name: str, others: Iterable[str]) -> str | None:
-    from rapidfuzz.distance import Indel
-
-    scores = {o: Indel.normalized_similarity(name.lower(), o.lower()) for o in others if o != name}
-    return max(
-        (o for o in scores if scores[o] >= _SPELT_ALIKE), key=scores.__getitem__, default=None
-    )
-
-
-def times(
-    context: Context, reference: Reference, tree: Tree, token: Token
-) -> Iterable[tuple[str, Proof]]:
-    """The commits at which a reference may have held, each with what that would prove."""
-    origin = context.origin(reference, tree, token)
-    if origin:
-        yield origin, Proof.DRIFT
-        # The text may have come before the code, or been brought up to date around the token.
-        if (revised := context.last_revision(reference.document, tree)) not in (None, origin):
-            yield revised, Proof.DRIFT
-    if not reference.is_piece:
-        before = context.commits_before(origin, tree)
-        yield from zip(before, (Proof.GONE_WITH, Proof.GONE_BEFORE), strict=False)
-
-
-def first_change(tree: Tree, since: str, path: str, holds: Callable[[Tree], bool]) -> str | None:
-    """The commit to a file after which something no longer held; None for an uncommitted change."""
-    history = history_of(tree)
-    commits = history.commits_touching(since, path)
-    index = bisect_left(commits, True, key=lambda commit: not holds(tree_at(tree, commit)))
-    if index < len(commits):
-        return commits[index]
-    if holds(tree_at(tree, history.head)):
-        return None
-    # Another file was changed, such as one that declares a base.
-    commits = history.log("--first-parent", f"{since}..{history.head}")[::-1]
-    index = bisect_left(commits, True, key=lambda commit: not holds(tree_at(tree, commit)))
-    return commits[index] if index < len(commits) else history.head
-
-
-def _gone(
-    context: Context, reference: Reference, name: Token, tree: Tree, now: Scope, open_scope: Opener
-) -> Gone | None:
-    def member_in(then: Tree) -> Member | None:
-        scope = open_scope(then)
-        return scope.members.get(name.text) if scope else None
-
-    for then, proof in times(context, reference, tree, name):
-        if member := member_in(tree_at(tree, then)):
-            commit = first_change(tree, then, member.path, lambda past: bool(member_in(past)))
-            gone = Gone(place_of(tree, *member), then, proof, commit, scope=now.title)
-            removal = trace_removal(history_of(tree), then, member.path, name.text)
-            if removal and removal.successor and removal.successor in now.members:
-                place = place_of(tree, *now.members[removal.successor])
-                return gone._replace(
-                    successor=removal.successor, is_sure=removal.is_sure, now=place
-                )
-            return gone
-    return None
+    binding = Binding(reference, name, tree, ListedScope(tree, open_scope), Kind.MEMBER)
+    return decide(binding, look(context, binding))

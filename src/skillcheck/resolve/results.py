@@ -12,7 +12,7 @@ from skillcheck.instructions.references import Token
 
 
 class Proof(str, Enum):
-    """Why a claim is false. The policy decides which proofs count under which stance."""
+    """Why a claim is false. Each explainer says which of these it outweighs."""
 
     DRIFT = "drift"  # it held when it was written, and a later change broke it
     GONE_BEFORE = "gone before"  # it had been removed when it was written
@@ -20,13 +20,14 @@ class Proof(str, Enum):
     CLOSED_SET = "closed set"  # everything of its kind is known, and it is not among them
     NAMESPACE = "namespace"  # the repository owns its family or its folder, and lacks it
     NEAR_MISS = "near miss"  # something real is spelt almost the same
+    ABSENT = "absent"  # it is not there, and that is all: a question, and no refutation
 
 
 class Reason(Enum):
     """Why a claim is unknown. A resolver may have an enum of its own; `{}` takes the detail."""
 
     OPEN_SCOPE = "{}"
-    UNPLACED = "not in this tree, and nothing shows that it should be"
+    UNACCOUNTED = "not in this tree, and nothing explains that"
     OUTSIDE = "outside the repository"
     ROOT_NOT_GIVEN = "root not given: {}"
     ANOTHER_PROJECT = "in text about another project"
@@ -36,6 +37,9 @@ class Reason(Enum):
     UNSEARCHED = "{} could not be searched"
     UNREADABLE = "it could not be checked: {}"
     MOVED_TO_SUBMODULE = "it may have moved to a submodule"
+    PATTERN = "a pattern, which need not match yet"
+    NAMED_BY_CODE = "the code names it, and so makes it or looks for it"
+    SKETCH = "part of a sketch, a formula or a sample"
     OUTPUT = "the instructions make it themselves"
     READER_DECIDES = "the reader is told to look at it, so no code has to"
     TELLS_OF_CHANGE = "the text may tell of this very change"
@@ -65,6 +69,7 @@ def place_at(tree: Tree, use: Occurrence) -> Place:
 class Found(NamedTuple):
     place: Place
     fact: Fact | None = None
+    noun: str = ""
 
 
 class Unknown(NamedTuple):
@@ -89,6 +94,7 @@ class Gone(NamedTuple):
     now: Place | None = None
     scope: str = ""
     is_doubtful: bool = False
+    noun: str = ""
 
 
 class Changed(NamedTuple):
@@ -111,6 +117,10 @@ class NotIn(NamedTuple):
     meant: str | None = None
     elsewhere: Place | None = None
     is_doubtful: bool = False
+
+
+def absent_from(tree: Tree) -> NotIn:
+    return NotIn(Place(tree, ""), "", "", Proof.ABSENT)
 
 
 Resolution = Found | Changed | Gone | NotIn | Unknown

@@ -72,8 +72,8 @@ def subjects(context: Context, block: Block) -> list[Tree]:
 
 
 def trees(context: Context, block: Block) -> list[Tree]:
-    """Where a name in this block may be; the likeliest first."""
-    return list(dict.fromkeys([*subjects(context, block), context.home, *context.roots.values()]))
+    """Where a name in this block may be, the likeliest first. A root counts only if it is named."""
+    return list(dict.fromkeys([*subjects(context, block), context.home]))
 
 
 @remembered

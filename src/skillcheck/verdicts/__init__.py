@@ -30,10 +30,9 @@ def verified(
 def unknown(
     reason: Enum, detail: str = "", *evidence: Evidence, at: Token | None = None
 ) -> Verdict:
-    if reason is Reason.UNPLACED:
-        return unaccounted(*evidence, at=at)
     root = detail if reason is Reason.ROOT_NOT_GIVEN else ""
-    return Verdict("unknown", reason.value.format(detail), evidence, at, needs_root=root)
+    verdict = Verdict("unknown", reason.value.format(detail), evidence, at, needs_root=root)
+    return verdict._replace(explainer=reason.name.lower().replace("_", "-"))
 
 
 def unaccounted(
@@ -41,7 +40,7 @@ def unaccounted(
 ) -> Verdict:
     """A name that the tree lacks, and that nothing explains: a question for whoever wrote it."""
     evidence = evidence or (Evidence("no code or configuration has it"),)
-    verdict = Verdict("unknown", Reason.UNPLACED.value, evidence, at, is_unaccounted=True)
+    verdict = Verdict("unknown", Reason.UNACCOUNTED.value, evidence, at, is_unaccounted=True)
     return verdict._replace(near=tuple(near), suspicion=suspicion)
 
 
@@ -85,6 +84,13 @@ def changed(
     return Evidence(f'{what} by "{subject}"', path, line, short(commit), tree.name)
 
 
+def leftovers(tree: Tree, name: str) -> list[Evidence]:
+    use = next(tree.uses(name), None)
+    left = use or next(tree.mentions(name), None)
+    where = "in a test, a message, a list or data" if use else "in a comment"
+    return [seen(tree, f"it survives only {where}", left.file.path, left.line)] if left else []
+
+
 def cause_of(commit: str | None, thing: str) -> str:
     """Equal for all findings that one change to one thing explains."""
     return f"{short(commit) if commit else 'uncommitted'} {thing}"
@@ -107,6 +113,8 @@ def verdict_of(
         return _gone(resolution, name, at)
     if isinstance(resolution, Changed):
         return _changed(resolution, name, at)
+    if isinstance(resolution, NotIn) and resolution.proof is Proof.ABSENT:
+        return unaccounted(at=at)
     if isinstance(resolution, NotIn):
         return _not_in(resolution, name, at)
     evidence = [seen_at(resolution.place, "from this")] if resolution.place else []

@@ -1,13 +1,13 @@
-"""The resolution of a member in words, with the fix for an import that has moved."""
+"""What a module lacks, in words, with the fix for an import that has moved."""
 
 from __future__ import annotations
 
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.references import Reference, Role
+from skillcheck.instructions.references import Role
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.model import Edit
+from skillcheck.resolve.binding import Binding
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.members import MemberResult
 from skillcheck.resolve.names.moved_modules import (
     ModuleMove,
     defined_elsewhere,
@@ -20,13 +20,10 @@ from skillcheck.verdicts import cause_of, changed, refuted, seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict
 
 
-def member_verdict(context: Context, reference: Reference, result: MemberResult) -> Verdict:
-    found, tree, chain, index, owner = result
-    name = chain.token(index) or reference.parts[-1]
-    if owner.fact.kind != "file" or not isinstance(found, Gone | NotIn):
-        return verdict_of(found, name)
+def module_verdict(context: Context, binding: Binding, found: Gone | NotIn) -> Verdict:
+    reference, name, tree = binding[:3]
     if isinstance(found, Gone) and (move := moved_module(context, reference, tree, found.then)):
-        return move_verdict(tree, move, found.proof)
+        return _move_verdict(tree, move, found.proof)
     # Of `from a.b import c`, the subject is a.b if that is what is missing.
     is_source = reference.role is Role.IMPORT and name.start < reference.start
     at = None
@@ -44,7 +41,7 @@ def member_verdict(context: Context, reference: Reference, result: MemberResult)
     return verdict
 
 
-def move_verdict(tree: Tree, move: ModuleMove, proof: Proof) -> Verdict:
+def _move_verdict(tree: Tree, move: ModuleMove, proof: Proof) -> Verdict:
     old, new = move.written, move.dotted
     return refuted(
         proof,

@@ -1,4 +1,4 @@
-"""A name's resolution in words. The three rules for names share it; each reports its kind."""
+"""A name that the whole tree or a named file lacks, in words."""
 
 from __future__ import annotations
 
@@ -8,28 +8,32 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Role, Token
 from skillcheck.model import Edit, Evidence
 from skillcheck.plumbing.phrases import listed, short
+from skillcheck.resolve.binding import Binding
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.whole_tree import Kind, resolve_name
-from skillcheck.resolve.results import Gone, NotIn
-from skillcheck.verdicts import refuted, seen, seen_at, verdict_of
+from skillcheck.resolve.results import Gone, NotIn, Proof
+from skillcheck.verdicts import leftovers, refuted, seen, seen_at, verdict_of
 from skillcheck.verdicts.record import Verdict
 
 
-def name_verdicts(context: Context, reference: Reference, kind: Kind) -> list[Verdict]:
-    result = resolve_name(context, reference)
-    if result is None or result.kind != kind:
-        return []
-    found, part = result.resolution, result.part
+def name_verdict(context: Context, binding: Binding, lack: Gone | NotIn) -> Verdict:
+    reference, name = binding.reference, binding.name
     is_whole = reference.role is Role.DECORATOR and not reference.parts[1:]
-    at = None if is_whole else part
-    if isinstance(found, NotIn):
-        return [_invented(context, reference, found, part)._replace(at=at)]
-    if isinstance(found, Gone):
-        verdict = verdict_of(found, part, at=at)
-        return [
-            verdict._replace(evidence=(*verdict.evidence, *_leftovers(found.was.tree, part.text)))
-        ]
-    return [verdict_of(found, part)]
+    at = None if is_whole else name
+    if isinstance(lack, NotIn) and lack.proof is not Proof.ABSENT:
+        return _invented(context, reference, lack, name)._replace(at=at)
+    verdict = verdict_of(lack, name, at=at)
+    left = leftovers(binding.tree, name.text) if isinstance(lack, Gone) else []
+    return verdict._replace(evidence=(*verdict.evidence, *left))
+
+
+def file_verdict(name: Token, lack: Gone | NotIn) -> Verdict:
+    verdict = verdict_of(lack, name, at=name)
+    if isinstance(lack, Gone):
+        return verdict
+    note = "that file has it only in a comment" if lack.place.line else "it was searched"
+    elsewhere = verdict.evidence[1:] or (seen(lack.place.tree, "no other file has it either"),)
+    message = f"{name.text} is {'only used by' if lack.noun else 'not in'} {lack.title}."
+    return verdict._replace(text=message, evidence=(seen_at(lack.place, note), *elsewhere))
 
 
 def _invented(context: Context, reference: Reference, lack: NotIn, part: Token) -> Verdict:
@@ -43,7 +47,7 @@ def _invented(context: Context, reference: Reference, lack: NotIn, part: Token) 
             )
         evidence = seen_at(lack.place, f"{lack.meant} is defined here")
         message = f"{name} is not defined, but {lack.meant} is."
-        return refuted(lack.proof, message, evidence, *_leftovers(tree, name), edits=edits)
+        return refuted(lack.proof, message, evidence, *leftovers(tree, name), edits=edits)
     if lack.noun == "constant":
         evidence = seen_at(lack.place, "it is only a constant of the code")
         return refuted(
@@ -60,17 +64,10 @@ def _invented(context: Context, reference: Reference, lack: NotIn, part: Token) 
             lack.place,
             family if lack.title else "it bears the project's name, yet no code holds it",
         ),
-        *_leftovers(tree, name),
+        *leftovers(tree, name),
         *([] if "*" in name else _history(context, reference, part, tree)),
         doubtful=lack.is_doubtful,
     )
-
-
-def _leftovers(tree: Tree, name: str) -> list[Evidence]:
-    use = next(tree.uses(name), None)
-    left = use or next(tree.mentions(name), None)
-    where = "in a test, a list or data" if use else "in a comment"
-    return [seen(tree, f"it survives only {where}", left.file.path, left.line)] if left else []
 
 
 def _history(context: Context, reference: Reference, name: Token, tree: Tree) -> list[Evidence]:

@@ -4,44 +4,32 @@ from __future__ import annotations
 
 import posixpath
 
+from skillcheck.codebase.paths import vanished_folder
 from skillcheck.instructions.references import Reference, Role
 from skillcheck.model import Edit
 from skillcheck.plumbing import globs
-from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import resolve_path
-from skillcheck.resolve.paths.made_files import renamed_by_code
-from skillcheck.resolve.paths.outputs import vanished_folder
-from skillcheck.resolve.paths.packages import resolve_package
 from skillcheck.resolve.paths.routes import Route
-from skillcheck.resolve.results import Gone, NotIn, Unknown
+from skillcheck.resolve.results import Gone, NotIn
 from skillcheck.verdicts import cause_of, changed, refuted, seen, verdict_of
 from skillcheck.verdicts.record import Verdict
 
 _BREAKS_MARKUP = frozenset(" \t\n`|<>()[]\"';&")
 
 
-def path_verdict(context: Context, reference: Reference) -> Verdict:
-    resolution, route = resolve_path(context, reference)
-    if route and isinstance(resolution, Gone):
-        return gone_verdict(reference, route, resolution)
-    if route and isinstance(resolution, NotIn):
-        return _not_in_folder(reference, route, resolution)
-    if isinstance(resolution, Unknown):
-        if package := resolve_package(context, reference):
-            return verdict_of(*package, at=package[1])
-        if renamed := renamed_by_code(context, reference):
-            return verdict_of(*renamed)
-    return verdict_of(resolution, reference.subject)
+def path_verdict(reference: Reference, route: Route, lack: Gone | NotIn) -> Verdict:
+    if isinstance(lack, Gone):
+        return _gone(reference, route, lack)
+    return _not_in_folder(reference, route, lack)
 
 
 def cause_of_leaving(gone: Gone) -> str:
     """Files that left one folder in one change left for one reason."""
-    top = vanished_folder(gone.was.tree, gone.was.path)
+    top = vanished_folder(gone.was.tree.paths, gone.was.path)
     is_file = top == gone.was.path and "." in posixpath.basename(top)
     return cause_of(gone.commit, posixpath.dirname(top) or top if is_file else top)
 
 
-def gone_verdict(reference: Reference, route: Route, gone: Gone) -> Verdict:
+def _gone(reference: Reference, route: Route, gone: Gone) -> Verdict:
     tree, old, new = route.tree, gone.was.path, gone.successor
     what = "moved" if new else "deleted"
     message = f"{old} moved to {new}." if new else f"{old} was deleted."

@@ -30,6 +30,9 @@ class Verdict(NamedTuple):
     depth: Depth = "statement"
     needs_root: str = ""
     rule: str = ""
+    # The kind of scope that it was bound to, and what explains an unknown one.
+    bound_to: str = ""
+    explainer: str = ""
     # Of an unaccounted name: how suspect it is, the nearest real names, and its sentence.
     is_unaccounted: bool = False
     suspicion: int = 0

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 
 from skillcheck.codebase.history import History, history_of
 from skillcheck.codebase.reads import remembered
@@ -58,6 +59,21 @@ class PastTree(Tree):
 @remembered
 def tree_at(tree: Tree, commit: str) -> PastTree:
     return PastTree(tree, commit)
+
+
+def first_change(tree: Tree, since: str, path: str, holds: Callable[[Tree], bool]) -> str | None:
+    """The commit to a file after which something no longer held; None for an uncommitted change."""
+    history = history_of(tree)
+    commits = history.commits_touching(since, path)
+    index = bisect_left(commits, True, key=lambda commit: not holds(tree_at(tree, commit)))
+    if index < len(commits):
+        return commits[index]
+    if holds(tree_at(tree, history.head)):
+        return None
+    # Another file was changed, such as one that declares a base.
+    commits = history.log("--first-parent", f"{since}..{history.head}")[::-1]
+    index = bisect_left(commits, True, key=lambda commit: not holds(tree_at(tree, commit)))
+    return commits[index] if index < len(commits) else history.head
 
 
 def changed_paths_with(history: History, commit: str, token: str) -> list[str]:

@@ -59,6 +59,12 @@ QUERY = """
 [(enum_assignment name: (_) @name value: (_) @value) (property_identifier) @name (string) @name]
   @variable
 
+(variable_declarator name: (identifier) value: (as_expression (object) @members "const")) @enum
+(pair key: [(property_identifier) (string)] @name value: (_) @value) @variable
+((shorthand_property_identifier) @name) @variable
+([(spread_element) (pair key: (computed_property_name))] @unlisted
+  (#set! open "it takes members from elsewhere"))
+
 (import_statement (import_clause [
   (identifier) @name (namespace_import (_) @name)
   (named_imports [(import_specifier name: (_) @name !alias) (import_specifier alias: (_) @name)])]))

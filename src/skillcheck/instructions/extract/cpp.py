@@ -62,8 +62,9 @@ class _Example:
         self.types: dict[str, tuple[Token, ...]] = {}
 
     def parts(self, node: Node | None) -> tuple[Token, ...]:
-        """Of `a::b`; nothing for any other expression or type."""
+        """Of `a::b` or `a::b<T>`; nothing for any other expression or type."""
         text = self.code.text(node)
+        text = text.partition("<")[0] if text.endswith(">") and ">::" not in text else text
         is_plain = all(map(str.isidentifier, text.split("::")))
         return tokens(IDENTIFIER, text, self.start + node.start_byte) if node and is_plain else ()
 

@@ -14,6 +14,7 @@ from skillcheck.instructions.shapes import group
 _DATA = ("yaml", "yml", "json", "jsonc", "json5", "toml", "ini")
 # A sample of a document or of a change speaks of other things than this tree.
 _SAMPLES = ("markdown", "md", "diff", "patch", "mermaid")
+_FREE_TEXT = ("", "text", "txt")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//)\s.*", re.MULTILINE)
 _INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\s]+)[">]')
 _DEFINED = re.compile(
@@ -34,7 +35,7 @@ def extract(reading: Reading) -> None:
             continue
         comments = list(_COMMENT.finditer(fence.text))
         for comment in comments:
-            add_pieces(reading, fence, comment[0], fence.start + comment.start())
+            add_pieces(reading, fence, comment[0], fence.start + comment.start(), in_free_text=True)
         if fence not in reading.parsed:
             code = blank(fence.text, (comment.span() for comment in comments))
             (_read_data if fence.label in _DATA else _read_code)(reading, fence, code)
@@ -46,9 +47,10 @@ def _read_code(reading: Reading, fence: Block, code: str) -> None:
         header = Token(include[1], fence.start + include.start(1))
         add_path(reading, fence, header, role=Role.INCLUDE)
     code = blank(code, (include.span() for include in includes))
-    if fence.label not in ("", "text", "txt"):
+    is_free = fence.label in _FREE_TEXT
+    if not is_free:
         reading.defined.update(found[found.lastindex or 0] for found in _DEFINED.finditer(code))
-    add_pieces(reading, fence, code, fence.start)
+    add_pieces(reading, fence, code, fence.start, in_free_text=is_free)
 
 
 def _read_data(reading: Reading, fence: Block, code: str) -> None:

@@ -45,7 +45,7 @@ def _read_bold_names(reading: Reading, sentence: Sentence) -> None:
         return
     for word in tokens(HYPHENATED, sentence.masked, sentence.start):
         if plain.endswith("**", 0, word.start) and plain.startswith("**", word.end):
-            reading.add(Form.WORD, sentence.block, word, role=Role.BOLD, is_piece=True)
+            reading.add(Form.WORD, sentence.block, word, is_piece=True)
 
 
 def _read_missing_features(reading: Reading, sentence: Sentence) -> None:

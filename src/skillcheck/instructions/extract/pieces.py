@@ -13,6 +13,7 @@ from skillcheck.instructions.shapes import (
     IDENTIFIER,
     ROOT_VARIABLE,
     TEMPLATE,
+    group,
     has_file_type,
     is_distinctive,
     tokens,
@@ -47,28 +48,45 @@ def add_path(reading: Reading, where: Block | Mention, path: Token, **fields: An
         reading.add(Form.PATH, where, Token(text, path.start), **fields)
 
 
-def add_pieces(reading: Reading, where: Block | Mention, text: str, start: int) -> None:
+def add_pieces(
+    reading: Reading, where: Block | Mention, text: str, start: int, **fields: Any
+) -> None:
     for found in _PIECE.finditer(text):
         kind = "flag" if found["flag"] else "path" if found["path"] else "name"
         piece = Token(found[kind].rstrip("."), start + found.start())
         if kind == "flag":
-            reading.add(Form.FLAG, where, piece, is_piece=True)
+            given = {"program": _program_before(where, text, found.start()), **fields}
+            reading.add(Form.FLAG, where, piece, is_piece=True, **given)
         elif kind == "path" and has_file_type(piece.text, reading.packs):
-            add_path(reading, where, piece, is_piece=True)
+            add_path(reading, where, piece, is_piece=True, **fields)
         elif "/" in piece.text:
             if piece.text.endswith("/") or piece.text.count("/") > 1:
-                add_path(reading, where, piece, is_piece=True)
+                add_path(reading, where, piece, is_piece=True, **fields)
         elif HYPHENATED.fullmatch(piece.text):
             if isinstance(where, Mention):  # In a fence it is far more often an English compound.
-                reading.add(Form.WORD, where, piece, is_piece=True)
+                reading.add(Form.WORD, where, piece, is_piece=True, **fields)
         elif "-" not in piece.text.replace("->", "") and not piece.text[0].isdigit():
-            _add_name(reading, where, piece, found, start)
+            _add_name(reading, where, piece, found, start, fields)
         if found["value"] and " " not in found["value"]:
-            add_pieces(reading, where, found["value"], start + found.start("value"))
+            add_pieces(reading, where, found["value"], start + found.start("value"), **fields)
+
+
+def _program_before(where: Block | Mention, text: str, at: int) -> str:
+    """The word that opens an option's line. Outside a span, a plain word may be prose."""
+    line = text[max(0, at - 200) : at].rpartition("\n")[2].rpartition("|")[2]
+    words = (word for word in line.split() if word[0].isalpha() and not word.endswith(":"))
+    program = next((word for word in words if "=" not in word), "")
+    is_named = isinstance(where, Mention) or not program.isalpha()
+    return program if is_named and program.replace("-", "_").isidentifier() else ""
 
 
 def _add_name(
-    reading: Reading, where: Block | Mention, piece: Token, found: re.Match[str], start: int
+    reading: Reading,
+    where: Block | Mention,
+    piece: Token,
+    found: re.Match[str],
+    start: int,
+    fields: dict[str, Any],
 ) -> None:
     parts = tokens(IDENTIFIER, *piece)
     is_code_shaped = "::" in piece.text or any(is_distinctive(part.text) for part in parts)
@@ -80,7 +98,6 @@ def _add_name(
             parts,
             role=Role.CALL if found["call"] else Role.PLAIN,
             is_piece=not (is_macro and isinstance(where, Block)),
-            assigned=Token(found["value"], start + found.start("value"))
-            if found["value"]
-            else None,
+            assigned=group(found, "value", start),
+            **fields,
         )

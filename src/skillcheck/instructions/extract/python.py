@@ -126,7 +126,12 @@ class _Example:
             elif node.type == "decorator" and first.type == "identifier":
                 self._read_use(first, Role.DECORATOR)
             elif node.type == "keyword_argument" and is_distinctive(self.code.text(first)):
-                self.reading.add(Form.NAME, self.where, self.token(first), is_piece=True)
+                self._read_keyword(node, first)
+
+    def _read_keyword(self, argument: Node, name: Node) -> None:
+        call = argument.parent.parent if argument.parent else None
+        receiver = self.code.field(call, "function").partition(".")[0] if call else ""
+        self.reading.add(Form.NAME, self.where, self.token(name), is_piece=True, receiver=receiver)
 
     def _read_string(self, node: Node) -> None:
         string = self.token(node)
@@ -134,7 +139,7 @@ class _Example:
         if string.text.isupper() and string.text.isidentifier() and before.endswith(_ENVIRONMENT):
             self.reading.add(Form.NAME, self.where, string, role=Role.VARIABLE)
         elif " " not in string.text:
-            add_pieces(self.reading, self.where, *string)
+            add_pieces(self.reading, self.where, *string, in_free_text=True)
 
     def _read_binding(self, node: Node) -> None:
         if node.type.endswith("parameters"):

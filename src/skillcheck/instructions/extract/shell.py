@@ -29,6 +29,7 @@ _LANGUAGES = ("bash", "sh", "shell", "zsh", "console", "shell-session", "!")
 _PLACEHOLDER = re.compile(r"<[A-Za-z][^<>\n]{0,60}>|[^\x00-\x7f]")
 _PLAIN_COMMAND = re.compile(r"[a-z][\w./-]*(?: [\w./=<>-]+)+|[A-Z_][A-Z0-9_]*=\S+ \w.*")
 _MAKERS = ("mkdir", "touch", "tee", "cp", "mv", "rm", "ln", "git", "wget", "curl", "echo")
+_COPIERS = ("cp", "mv")
 _ELSEWHERE = ("docker", "podman", "ssh", "scp", "rsync", "kubectl")
 
 
@@ -147,7 +148,7 @@ class _Script:
             self.reading.defined.add(name.text)
             self.reading.add(Form.NAME, self.where, name, is_piece=True)
         if value := node.child_by_field_name("value"):
-            self._read_argument(self.token(value), is_made=False, is_given=False)
+            self._read_argument(self.token(value), is_made=False)
 
     def _add_variable(self, name: Token) -> None:
         if name.text.isupper():
@@ -181,7 +182,7 @@ class _Script:
                 self.reading.add(Form.COMMAND, self.where, words, base=self.folder)
             return
         if words[0].text in ("cd", "pushd"):
-            self._read_argument(words[-1], is_made=False, is_given=False)
+            self._read_argument(words[-1], is_made=False)
             self._change_folder(words[1].text if len(words) > 1 else "~")
             return
         self.reading.add(Form.COMMAND, self.where, words, base=self.folder)
@@ -195,9 +196,22 @@ class _Script:
             elif word is not words[0]:
                 # The names in a test's id are resolved with the command.
                 word = word._replace(text=word.text.partition("::")[0]) if is_test_run else word
-                self._read_argument(word, is_made=words[0].text in _MAKERS or before.text == "-o")
+                self._read_given(words, before, word)
                 if script and before.text[0] != "-" and HYPHENATED.fullmatch(word.text):
                     self.reading.add(Form.WORD, self.where, word, is_piece=True)
+
+    def _read_given(self, words: list[Token], before: Token, word: Token) -> None:
+        program = words[0].text
+        if program in _COPIERS and word.end < words[-1].start:
+            self._read_argument(word, is_made=False, is_read=True)
+            return
+        option = word.text.partition("=")[0] if word.text[0] == "-" else before.text
+        is_output = option[0] == "-" and self.reading.cues["output-options"].is_in(
+            option.lower().replace("-", " ").replace("_", " ")
+        )
+        script = script_of(words)
+        receiver = script.text if script else program
+        self._read_argument(word, is_made=program in _MAKERS or is_output, program=receiver)
 
     def _unwrap(self, words: list[Token]) -> list[Token]:
         """Drops `sudo`, `env A=1` and their like."""
@@ -227,19 +241,23 @@ class _Script:
             fields = {"role": Role.SCRIPT, "base": self.folder, "is_piece": is_piece}
             add_path(self.reading, self.where, shape.path, **fields)
 
-    def _read_argument(self, word: Token, *, is_made: bool, is_given: bool = True) -> None:
-        """An argument may be an output, so only a source file is expected to be there."""
+    def _read_argument(
+        self, word: Token, *, is_made: bool, is_read: bool = False, program: str = ""
+    ) -> None:
+        """A program's argument may be an output, so only a source file is expected to be there."""
         reading, where = self.reading, self.where
         if word.text.startswith("-"):
             skipped = 2 if word.text.startswith("-D") else word.text.find("=") + 1
             word = Token(word.text[skipped:] if skipped else "", word.start + skipped)
         shape = path_shape(*word, reading.packs)
         if shape is None or not shape.path.text or shape.ranges:
-            add_pieces(reading, where, *word)
+            add_pieces(reading, where, *word, program=program)
             return
         if shape.members:
             fields = {"base": shape.path.text, "is_piece": True}
             reading.add(Form.NAME, where, shape.members, shape.members[-1], **fields)
-        is_source = is_given and shape.path.text.rpartition(".")[2] in reading.packs["files.code"]
+        is_source = program and shape.path.text.rpartition(".")[2] in reading.packs["files.code"]
+        is_whole = is_source or (is_read and has_file_type(shape.path.text, reading.packs))
         role = Role.OUTPUT if is_made else Role.PLAIN
-        add_path(reading, where, shape.path, role=role, base=self.folder, is_piece=not is_source)
+        fields = {"role": role, "base": self.folder, "program": program, "is_piece": not is_whole}
+        add_path(reading, where, shape.path, **fields)

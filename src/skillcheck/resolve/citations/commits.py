@@ -19,7 +19,6 @@ from skillcheck.instructions.shapes import has_file_type
 from skillcheck.instructions.stance import Stance
 from skillcheck.instructions.structure import sentence_of
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import resolve_path
 from skillcheck.resolve.paths.other_projects import is_unplaced, survey
 from skillcheck.resolve.results import Reason, Unknown
 from skillcheck.resolve.roots import roots_named, trees
@@ -122,7 +121,7 @@ def _of_another_project(context: Context, reference: Reference) -> Unknown | Non
         return Unknown(CommitReason.OTHER_PROJECT)
     paths = context.structure(reference.document).in_block(block, Form.PATH)[:20]
     if paths:
-        is_strange = all(is_unplaced(resolve_path(context, path).resolution) for path in paths)
+        is_strange = all(is_unplaced(context, path) for path in paths)
     else:
         is_strange = _is_unanchored(context, reference.document)
     return Unknown(Reason.ANOTHER_PROJECT) if is_strange else None

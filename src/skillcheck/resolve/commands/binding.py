@@ -11,7 +11,8 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Token
 from skillcheck.resolve.commands.explainers import why_not_meant, why_not_ours
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import Opener, look_up, not_in
+from skillcheck.resolve.listed import Opener, not_in
+from skillcheck.resolve.lookup import look_up
 from skillcheck.resolve.results import Found, Gone, NotIn, Place, Proof, Reason, Unknown, place_of
 
 

@@ -8,15 +8,15 @@ from skillcheck.instructions.references import Form, Reference
 from skillcheck.instructions.structure import Nearness, words_between
 from skillcheck.resolve.commands.arguments import HELP, option_for
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import not_in
-from skillcheck.resolve.names.named_files import Holder, holders_of
+from skillcheck.resolve.listed import not_in
+from skillcheck.resolve.names.named_files import NamedFile, files_named_near
 from skillcheck.resolve.results import Found, NotIn, place_of
 
 
 def resolve_flag(context: Context, reference: Reference) -> Found | NotIn | None:
     """None unless it is certain whose option it is. The resolvers of names find removed flags."""
     flag = reference.name
-    holders = holders_of(context, reference) if flag not in HELP else []
+    holders = files_named_near(context, reference) if flag not in HELP else []
     scripts = [h for h in holders if h.nearness < Nearness.SECTION and _may_be_script(h)]
     nearest = [holder for holder in scripts if holder.nearness is scripts[0].nearness]
     if len({holder.files[0].path for holder in nearest}) != 1:
@@ -31,11 +31,11 @@ def resolve_flag(context: Context, reference: Reference) -> Found | NotIn | None
     return not_in(tree, scope, flag) if scope and not scope.open else None
 
 
-def _may_be_script(holder: Holder) -> bool:
+def _may_be_script(holder: NamedFile) -> bool:
     return len(holder.files) == 1 and holder.files[0].path.endswith((".py", ".sh"))
 
 
-def _is_meant(context: Context, reference: Reference, holder: Holder, parser: Parser) -> bool:
+def _is_meant(context: Context, reference: Reference, holder: NamedFile, parser: Parser) -> bool:
     """By "`--x` of `a.py`" or "`a.py` takes `--x`", or because the flags listed with it are its."""
     run = context.structure(reference.document).run_of(reference)
     if holder.path:

@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 from skillcheck.codebase.declarations import functions_named, is_borrowed, language_of
 from skillcheck.codebase.history import history_of
+from skillcheck.codebase.history.past import first_change
 from skillcheck.codebase.modules import real_definitions
 from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.reads import remembered
-from skillcheck.codebase.scopes import Member
+from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.signatures import Signature, parameter_scope, signature_of
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.codebase.types import is_type, lineage_of
 from skillcheck.instructions.references import Arguments, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import first_change, look_up
-from skillcheck.resolve.names.qualified import Chain, Tie, chain_of, languages_meant, reach
+from skillcheck.resolve.lookup import look_up
+from skillcheck.resolve.names.qualified import Chain, Head, chain_of, languages_meant, reach
 from skillcheck.resolve.results import Found, Gone, NotIn, Proof, Unknown
 from skillcheck.resolve.roots import root_not_given, subjects
 
@@ -34,6 +35,9 @@ class Callee(NamedTuple):
     @property
     def signatures(self) -> list[Signature]:
         return self.overloads(self.tree)
+
+    def parameters(self, tree: Tree) -> Scope | None:
+        return parameter_scope(self.overloads(tree))
 
 
 class Fault(Enum):
@@ -59,7 +63,7 @@ def callee_of(context: Context, reference: Reference) -> Callee | None:
     for tree in subjects(context, reference.block):
         chain = chain_of(context, reference, tree)
         callee = (chain and _by_chain(reference, tree, chain)) or None
-        if callee is None and (chain is None or chain.tie is Tie.STEM):
+        if callee is None and (chain is None or chain.head is Head.STEM):
             callee = _by_name(context, reference, tree)
         if callee:
             return callee
@@ -83,8 +87,8 @@ def _by_chain(reference: Reference, tree: Tree, chain: Chain) -> Callee | None:
     if not overloads(tree):
         return None
     head = chain.names[0]
-    is_ours = chain.tie is not Tie.TYPE or (is_distinctive(head) and not is_borrowed(tree, head))
-    return Callee(tree, overloads, is_ours and chain.tie is not Tie.STEM)
+    is_ours = chain.head is not Head.TYPE or (is_distinctive(head) and not is_borrowed(tree, head))
+    return Callee(tree, overloads, is_ours and chain.head is not Head.STEM)
 
 
 def _methods(tree: Tree, owner: list[Member], name: str) -> list[Member]:
@@ -146,9 +150,7 @@ def _may_be_a_sketch(reference: Reference, path: str) -> bool:
 def resolve_parameter(
     context: Context, reference: Reference, name: Token, callee: Callee
 ) -> Found | Gone | NotIn | Unknown | None:
-    return look_up(
-        context, reference, name, callee.tree, lambda then: parameter_scope(callee.overloads(then))
-    )
+    return look_up(context, reference, name, callee.tree, callee.parameters)
 
 
 def misfit_of(context: Context, reference: Reference, callee: Callee) -> Misfit | None:

@@ -1,91 +1,59 @@
-"""A name that never existed, told by its family, its siblings or a real name close to it."""
+"""What proves that a name was invented: a family that the repository owns, or a slip of the pen."""
 
 from __future__ import annotations
 
 from itertools import islice
 from typing import Literal
 
-from skillcheck.codebase.namespaces import builder_of, family, near_misses, prefixes_of, words_of
-from skillcheck.codebase.project import bears_project_name, python_packages
-from skillcheck.codebase.submodules import submodules
+from skillcheck.codebase.dependencies import is_a_dependency
+from skillcheck.codebase.namespaces import family, near_misses, prefixes_of, words_of
+from skillcheck.codebase.project import bears_project_name
 from skillcheck.codebase.tree import Tree
-from skillcheck.instructions.references import Form, Reference, Role
+from skillcheck.instructions.references import Reference, Role
 from skillcheck.plumbing.phrases import closest
-from skillcheck.resolve.context import Context
-from skillcheck.resolve.results import NotIn, Place, Proof, Reason, Unknown, place_at, place_of
+from skillcheck.resolve.results import NotIn, Place, Proof, place_at, place_of
 
-Family = Literal["macro", "variable"]
-Invented = tuple[NotIn | Unknown | None, Family | None]
+Noun = Literal["macro", "variable"]
+_SHORTEST_MISSPELT = 12
 
 
-def invented(context: Context, reference: Reference, name: str, tree: Tree) -> Invented:
-    if reference.form is not Form.NAME:
-        return None, None
-    owner = tree.packs.prefix_owner(name)
-    if owner and not bears_project_name(tree, name):
-        return Unknown(Reason.EXTERNAL, owner), None
+def invented(reference: Reference, name: str, tree: Tree) -> NotIn | None:
+    if tree.packs.prefix_owner(name) and not bears_project_name(tree, name):
+        return _misspelt_external(reference, name, tree)
     if name.isupper() and not reference.is_piece:
-        return by_family(context, reference, name, tree)
+        return by_family(reference, name, tree)
     is_used = reference.role in (Role.DECORATOR, Role.CALL) and name == reference.name
     if is_used and not reference.is_piece and bears_project_name(tree, name):
-        return NotIn(Place(tree, ""), "", "", Proof.NAMESPACE), None
-    return _near_miss(reference, name, tree), None
+        return NotIn(Place(tree, ""), "", "", Proof.NAMESPACE)
+    return _near_miss(reference, name, tree)
 
 
-def by_family(context: Context, reference: Reference, name: str, tree: Tree) -> Invented:
+def by_family(reference: Reference, name: str, tree: Tree) -> NotIn | None:
     """A family is the longest prefix under which the repository has names of its own."""
-    kinds: tuple[Family, ...] = ("variable", "macro")
-    kinds = {Role.CALL: kinds[1:], Role.VARIABLE: kinds[:1]}.get(reference.role, kinds)
+    nouns: tuple[Noun, ...] = ("variable", "macro")
+    nouns = {Role.CALL: nouns[1:], Role.VARIABLE: nouns[:1]}.get(reference.role, nouns)
     for prefix in prefixes_of(name):
         is_project = bears_project_name(tree, prefix)
         if prefix.count("_") == 1 and not is_project:
             break
-        for kind in kinds:
-            places = dict(family(tree, prefix, kind))
+        for noun in nouns:
+            places = dict(family(tree, prefix, noun))
             is_read = any(place.reads_environment() for place in places.values())
-            if len(places) < 2 or (kind == "variable" and not is_read):
+            if len(places) < 2 or (noun == "variable" and not is_read):
                 continue
-            if not is_project and _is_a_dependency(tree, prefix.partition("_")[0].lower()):
-                return None, None
-            if kind == "variable" and _is_for_the_reader(context, reference):
-                return Unknown(Reason.READER_DECIDES), kind
+            if not is_project and is_a_dependency(tree, prefix.partition("_")[0].lower()):
+                return None
             nearest = tuple(closest(name, places, 4))
             place = place_at(tree, places[nearest[0]])
             # A dependency may read variables of a family that does not bear the project's name.
-            is_shared = kind == "variable" and not is_project
-            found = NotIn(
-                place, f"{prefix}*", kind, Proof.NAMESPACE, nearest, is_doubtful=is_shared
-            )
-            return found, kind
-    return None, None
-
-
-def _is_for_the_reader(context: Context, reference: Reference) -> bool:
-    """A skill may tell its agent what to do if a variable is set."""
-    mention = reference.mention
-    cue = context.reading(reference.document).cues["conditional"]
-    return mention is not None and reference.assigned is None and cue.ends(mention.before, 4)
-
-
-def _is_a_dependency(tree: Tree, owner: str) -> bool:
-    """Code that imports acme may read a few ACME_* variables without owning the rest."""
-    lines = (use.rest_of_line[0].split() for use in islice(tree.uses(owner), 500))
-    sources = (
-        [*words, owner.encode()][1] for words in lines if words[:1] in ([b"import"], [b"from"])
-    )
-    tops = {source.partition(b".")[0].decode(errors="replace") for source in sources} - {""}
-    is_imported = any(
-        top not in python_packages(tree) and not tree.paths.by_stem(top) for top in tops
-    )
-    is_submodule = any(path.lower().endswith(owner) for path in submodules(tree))
-    return is_imported or is_submodule or owner in tree.packs["external.modules"]
+            is_shared = noun == "variable" and not is_project
+            return NotIn(place, f"{prefix}*", noun, Proof.NAMESPACE, nearest, is_doubtful=is_shared)
+    return None
 
 
 def _near_miss(reference: Reference, name: str, tree: Tree) -> NotIn | None:
     is_member_call = bool(reference.parts[1:]) and reference.role is Role.CALL
     if reference.is_piece and not is_member_call:
-        return None
-    if reference.parts[1:] and _is_a_dependency(tree, reference.parts[0].text):
         return None
     is_plain = reference.role is not Role.CALL and reference.role is not Role.DECORATOR
     for other in islice(near_misses(tree, name), 10):
@@ -110,23 +78,22 @@ def _near_miss(reference: Reference, name: str, tree: Tree) -> NotIn | None:
     return None
 
 
-def misspelt_external(context: Context, reference: Reference, name: str) -> NotIn | None:
+def _misspelt_external(reference: Reference, name: str, tree: Tree) -> NotIn | None:
     """A documented variable in the plural, or with one slip of the pen."""
-    if not name.isupper() or reference.is_piece or not context.packs.prefix_owner(name):
+    if not name.isupper() or reference.is_piece or len(name) < _SHORTEST_MISSPELT:
         return None
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    known = context.packs["external.names"]
+    known = tree.packs["external.names"]
     found = process.extractOne(name, list(known), scorer=OSA.distance, score_cutoff=1)
     # Numbered variables come in series.
-    if found is None or len(name) < 12 or any(map(str.isdigit, set(name) ^ set(found[0]))):
+    if found is None or found[0] == name or any(map(str.isdigit, set(name) ^ set(found[0]))):
         return None
-    place = Place(context.main, "")
-    return NotIn(place, known[found[0]], "variable", Proof.NEAR_MISS, meant=found[0])
+    return NotIn(Place(tree, ""), known[found[0]], "variable", Proof.NEAR_MISS, meant=found[0])
 
 
-def unread_variable(context: Context, reference: Reference, tree: Tree) -> NotIn | None:
+def unread_variable(reference: Reference, tree: Tree) -> NotIn | None:
     """A name that is offered as an environment variable, and is only a constant of the code."""
     name = reference.name
     if reference.assigned or reference.in_fence or not bears_project_name(tree, name):
@@ -137,8 +104,7 @@ def unread_variable(context: Context, reference: Reference, tree: Tree) -> NotIn
         if not use.file.path.endswith(".py") or use.file.region(use.offset) != "code":
             return None
     constants = [d for d in tree.definitions(name) if d.owner.kind == "file"]
-    is_computed = any("env" in (d.fact.value or "").lower() for d in constants)
-    if not constants or is_computed or builder_of(tree, name):
+    if not constants or any("env" in (d.fact.value or "").lower() for d in constants):
         return None
     place = place_of(tree, constants[0].file.path, constants[0].fact)
     return NotIn(place, "", "constant", Proof.NAMESPACE, is_doubtful=True)

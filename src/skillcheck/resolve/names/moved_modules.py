@@ -11,8 +11,9 @@ from skillcheck.codebase.modules import folder_of, locate
 from skillcheck.codebase.project import python_packages
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Role, Token
+from skillcheck.resolve.binding import Time
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.results import Gone, Place, Proof, place_of
+from skillcheck.resolve.results import Found, Gone, Place, Proof, place_of
 
 
 class ModuleMove(NamedTuple):
@@ -60,15 +61,26 @@ def moved_module(
     return None
 
 
-def moved_package(context: Context, reference: Reference, tree: Tree) -> ModuleMove | None:
-    """For an import of something that is not in the tree, but was when it was written."""
-    head = reference.parts[0].text
-    with context.asking_history():
-        then = context.origin(reference, tree)
-        if then and history_of(tree).vanished_since(then).with_stem(head):
-            move = moved_module(context, reference, tree, then)
-            return move if move and move.dotted else None
-    return None
+class TopLevelModules:
+    """The scope of an import's first name. Any that was never ours may be a dependency's."""
+
+    def __init__(self, context: Context, reference: Reference, tree: Tree) -> None:
+        self.context, self.reference, self.tree = context, reference, tree
+
+    def find(self, name: str) -> Found | None:
+        path = locate(self.tree, name, "")
+        return Found(Place(self.tree, path)) if path else None
+
+    def find_earlier(self, name: str, time: Time) -> Gone | None:
+        if not history_of(self.tree).vanished_since(time.commit).with_stem(name):
+            return None
+        move = moved_module(self.context, self.reference, self.tree, time.commit)
+        if move is None or move.dotted is None:
+            return None
+        return Gone(Place(self.tree, move.path), *time, move.commit, move.dotted, move.is_sure)
+
+    def lack(self, name: str) -> None:
+        return None
 
 
 def defined_elsewhere(tree: Tree, name: str) -> Place | None:

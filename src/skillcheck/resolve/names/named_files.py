@@ -11,14 +11,14 @@ from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.instructions.shapes import has_file_type
 from skillcheck.instructions.structure import Nearness, words_between
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import resolve_path
+from skillcheck.resolve.paths.bind import resolve_path
 from skillcheck.resolve.paths.routes import files_meant, link_of
 from skillcheck.resolve.results import Found
 
 _MOST = 8
 
 
-class Holder(NamedTuple):
+class NamedFile(NamedTuple):
     """A mention of a file, and the files that it may mean. `path` is None for `a.py::name`."""
 
     nearness: Nearness
@@ -28,11 +28,11 @@ class Holder(NamedTuple):
 
 
 @remembered
-def holders_of(context: Context, reference: Reference) -> list[Holder]:
-    """Nearest first. Prose files are no evidence, and so hold nothing."""
+def files_named_near(context: Context, reference: Reference) -> list[NamedFile]:
+    """Nearest first. Prose files are no evidence, and are left out."""
     if reference.form is Form.NAME and reference.base:
         meant = files_meant(context, reference.block, reference.base, link_of(reference))
-        return [Holder(Nearness.SENTENCE, None, *meant)] if meant else []
+        return [NamedFile(Nearness.SENTENCE, None, *meant)] if meant else []
     found = []
     for nearness, path in context.neighbours(reference, Form.PATH)[:_MOST]:
         if path.in_fence:
@@ -43,7 +43,7 @@ def holders_of(context: Context, reference: Reference) -> list[Holder]:
                 continue
             nearness = Nearness.SENTENCE if is_own_entry else Nearness.LEAD
         if meant := _evidence_meant(context, path):
-            found.append(Holder(nearness, path, *meant))
+            found.append(NamedFile(nearness, path, *meant))
     return found
 
 
@@ -66,9 +66,9 @@ def _evidence_meant(context: Context, path: Reference) -> tuple[Tree, list[Sourc
     )
 
 
-def is_placed_in(context: Context, reference: Reference, holder: Holder) -> bool:
+def is_placed_in(context: Context, reference: Reference, named: NamedFile) -> bool:
     """Whether the text puts the name in that file, and does not merely mention both."""
-    path, mention = holder.path, reference.mention
+    path, mention = named.path, reference.mention
     if path is None:
         return True
     if (
@@ -98,7 +98,7 @@ def is_placed_in(context: Context, reference: Reference, holder: Holder) -> bool
         return True
     # "Use X in a.py" tells the reader to put it there.
     first = run[0].mention
-    is_told = last == "in" and first is not None and cues["instructs"].is_in(first.before)
+    is_told = last == "in" and first is not None and cues["instructs"].ends(first.before, 3)
     return not words and not is_told
 
 

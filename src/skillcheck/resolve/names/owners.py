@@ -1,4 +1,4 @@
-"""A lone name as a member of the type, or a parameter of the function, that is named beside it."""
+"""The type or the function that is named beside a lone name, as its scope."""
 
 from __future__ import annotations
 
@@ -16,18 +16,16 @@ from skillcheck.instructions.document import Block
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.structure import Nearness, Neighbour, words_between
+from skillcheck.resolve.binding import Binding, Kind, Tie
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import look_up
-from skillcheck.resolve.names.calls import Callee, callee_of, resolve_parameter
-from skillcheck.resolve.names.members import weighed_in_type
-from skillcheck.resolve.results import Found, Gone, NotIn, Proof, Unknown
+from skillcheck.resolve.listed import ListedScope
+from skillcheck.resolve.names.calls import Callee, callee_of
+from skillcheck.resolve.names.members import TypeScope, tie_to_type
 from skillcheck.resolve.roots import subjects
 
 _CANDIDATES = 6
 _EARLIER_BLOCKS = 30
 _ROWS = 60
-
-Result = Found | Gone | NotIn | Unknown | None
 
 
 def _is_lone(reference: Reference) -> bool:
@@ -100,58 +98,51 @@ def _owners(context: Context, reference: Reference, peers: list[Reference]) -> I
                 yield near
 
 
-def member_beside(context: Context, reference: Reference) -> Result:
+def bind_to_type(context: Context, reference: Reference) -> Iterator[Binding]:
     if not _is_lone(reference) or reference.role not in (Role.PLAIN, Role.CALL):
-        return None
-    peers, tree = _peers(context, reference), subjects(context, reference.block)[0]
-    is_announced = bool(peers) and _is_announced(context, reference, "members")
+        return
+    name, tree = reference.parts[0], subjects(context, reference.block)[0]
+    peers, defined = _peers(context, reference), context.reading(reference.document).defined
     named = (
         (near.reference, _is_bound_to(context, reference, near.reference, "members"))
         for near in _owners(context, reference, peers)
         if near.reference.name[0].isupper() and near.nearness < Nearness.SECTION
     )
-    defined = context.reading(reference.document).defined
     types = [
         (owner, is_bound, scope)
         for owner, is_bound in islice(named, _CANDIDATES)
         if (is_bound or peers) and owner.name not in defined
         if (scope := _scope_of_type(tree, owner.name))
     ]
-    if any(reference.name in scope.members for *_, scope in types):
-        return None
+    if any(name.text in scope.members for *_, scope in types):
+        return
     for owner, is_bound, scope in types:
         share = _share(scope, peers)
         if not (is_bound or share):
             continue
-        name, parts = reference.parts[0], type_parts(tree, owner.name, ())
-        found = look_up(context, reference, name, tree, partial(_scope_of_type, name=owner.name))
-        if not isinstance(found, Gone | NotIn):
-            return None
-        is_stated = is_bound or is_announced
-        if not is_stated and (not _is_drift(found) or body_has(tree, parts[0], name.text)):
-            return None
+        parts = type_parts(tree, owner.name, ())
+        is_stated = is_bound or _is_announced(context, reference, "members")
+        if not is_stated and body_has(tree, parts[0], name.text):
+            return
+        tie = Tie.STATED if share else tie_to_type(context, reference, tree, parts, name.text)
         # A list of a class's methods may well end in a function that goes with them.
-        if not (is_bound or _is_drift(found) or parts[0].fact.kind == "enum") and tree.has(
-            name.text
-        ):
-            return None
-        return weighed_in_type(context, reference, tree, parts, name, found, is_tied=bool(share))
-    return None
+        is_at_home = is_bound or parts[0].fact.kind == "enum" or not tree.has(name.text)
+        members = TypeScope(reference, tree, partial(_scope_of_type, name=owner.name), parts, [])
+        tie = tie if is_stated and is_at_home else Tie.NEARBY
+        yield Binding(reference, name, tree, members, Kind.MEMBER, tie)
+        return
 
 
 def _scope_of_type(tree: Tree, name: str) -> Scope | None:
     return type_scope(tree, type_parts(tree, name, ()))
 
 
-def _is_drift(found: Result) -> bool:
-    return isinstance(found, Gone) and found.proof is Proof.DRIFT
-
-
-def parameter_beside(context: Context, reference: Reference) -> Result:
+def bind_to_function(context: Context, reference: Reference) -> Iterator[Binding]:
+    name = reference.parts[0]
     if not _is_lone(reference) or reference.role not in (Role.PLAIN, Role.KEY):
-        return None
-    if not reference.name.islower() and not reference.name[0].islower():
-        return None
+        return
+    if reference.arguments or not (name.text.islower() or name.text[0].islower()):
+        return
     peers = _peers(context, reference)
     is_announced = bool(peers) and _is_announced(context, reference, "parameters")
     owners = [near.reference for near in _owners(context, reference, peers)]
@@ -163,39 +154,37 @@ def parameter_beside(context: Context, reference: Reference) -> Result:
         if (callee := callee_of(context, owner)) and (scope := parameter_scope(callee.signatures))
     ]
     functions.sort(key=lambda function: -_share(function[2], peers))
-    holder = next(
-        (callee for _, callee, scope in functions if reference.name in scope.members), None
-    )
+    taker = next((callee for _, callee, scope in functions if name.text in scope.members), None)
+
+    def binding(callee: Callee, tie: Tie) -> Binding:
+        parameters = ListedScope(callee.tree, callee.parameters)
+        return Binding(reference, name, callee.tree, parameters, Kind.PARAMETER, tie)
+
     for owner, callee, scope in functions:
         share = _share(scope, peers)
         is_bound = _is_bound_to(context, reference, owner, "parameters")
-        if is_bound or (is_announced and share and (holder or share * 2 > len(peers))):
-            chosen = callee if is_bound or holder is None else holder
-            found = resolve_parameter(context, reference, reference.parts[0], chosen)
-            is_sure = callee.is_sure or share > 1 or isinstance(found, Found) or _is_drift(found)
-            return found if is_sure else None
+        if is_bound or (is_announced and share and (taker or share * 2 > len(peers))):
+            chosen = callee if is_bound or taker is None else taker
+            yield binding(chosen, Tie.STATED if callee.is_sure or share > 1 else Tie.NEARBY)
+            return
         is_close = share or owner.block is reference.block
-        if holder is None and is_close and (gone := _lost(context, reference, callee)):
-            return gone
-    return None
+        if taker is None and is_close and _may_have_lost(context, reference, callee):
+            yield binding(callee, Tie.NEARBY)
 
 
-def _lost(context: Context, reference: Reference, callee: Callee) -> Result:
+def _may_have_lost(context: Context, reference: Reference, callee: Callee) -> bool:
     """Without a word for it, a name is a parameter only if it was one and is nothing else there."""
-    tree, name = callee.tree, reference.parts[0]
+    tree, name = callee.tree, reference.name
     definitions = [signature.definition for signature in callee.signatures]
-    if any(body_has(tree, definition, name.text) for definition in definitions):
-        return None
+    if any(body_has(tree, definition, name) for definition in definitions):
+        return False
     with context.asking_history():
-        then = context.when_written(reference, tree)
-        path, function = definitions[0]
-        is_changed = then and history_of(tree).change_to(then.commit, path)
-        old = then.file(path) if then and is_changed else None
-        earlier = old.definitions(function.name) if old and old.has(name.text) else []
-        if any(definition.fact.named(name.text) for definition in earlier):
-            found = resolve_parameter(context, reference, name, callee)
-            return found if _is_drift(found) else None
-    return None
+        origin, (path, function) = context.origin(reference, tree), definitions[0]
+        is_changed = origin and history_of(tree).change_to(origin, path)
+        old = history_of(tree).file_at(origin, path) if is_changed else None
+        earlier = old.definitions(function.name) if old and old.has(name) else []
+        return any(definition.fact.named(name) for definition in earlier)
+    return False
 
 
 def _calls_above(context: Context, block: Block) -> list[Reference]:

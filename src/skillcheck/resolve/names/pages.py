@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import Enum
 from string import digits
 
@@ -13,8 +14,9 @@ from skillcheck.instructions.anchors import read_outline
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.instructions.structure import Nearness, sentence_of
 from skillcheck.plumbing.phrases import closest
+from skillcheck.resolve.binding import Binding, Kind, Resolved, Time
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import look_up
+from skillcheck.resolve.listed import ListedScope, not_in
 from skillcheck.resolve.paths.routes import files_meant, link_of
 from skillcheck.resolve.results import Found, Gone, NotIn, Place, Proof, Unknown
 
@@ -26,25 +28,29 @@ class PageReason(Enum):
     ALIAS = "it may be a tag, an alias or a placeholder"
 
 
-def resolve_page(context: Context, reference: Reference) -> Found | Gone | NotIn | Unknown | None:
-    """None for a word that nothing shows to be a page's id."""
+def bind_to_pages(context: Context, reference: Reference) -> Iterator[Binding]:
+    """A word is taken for a page's id only where a file or a folder suggests it."""
     name, tree = reference.name, context.home
     if "-" not in name or reference.subject.text[0] == "/":
-        return None
-    if not (may_be_page(tree, name) or _was_page(context, reference)):
-        return None
-    found = look_up(context, reference, reference.parts[0], tree, pages_of)
-    if isinstance(found, Gone):
-        return _with_new_id(tree, found)
-    if not isinstance(found, NotIn):
-        return found
-    pages, prefix = pages_of(tree).members, f"{name.partition('-')[0]}-"
-    if sum(other.startswith(prefix) for other in pages) < 2:
-        return None
-    fields = (frontmatter(tree, page.path) for page in pages.values())
-    if tree.has(name) or tree.paths.by_stem(name) or any(name in text for text in fields):
-        return Unknown(PageReason.ALIAS)
-    return found._replace(place=Place(tree, pages[found.nearest[0]].path), proof=Proof.NAMESPACE)
+        return
+    if may_be_page(tree, name) or _was_page(context, reference):
+        yield Binding(reference, reference.parts[0], tree, Pages(tree, pages_of), Kind.PAGE)
+
+
+class Pages(ListedScope):
+    def find_earlier(self, name: str, time: Time) -> Gone | Unknown | None:
+        gone = super().find_earlier(name, time)
+        return _with_new_id(self.tree, gone) if isinstance(gone, Gone) else gone
+
+    def lack(self, name: str) -> Resolved | None:
+        tree, pages, prefix = self.tree, self.listing.members, f"{name.partition('-')[0]}-"
+        if sum(other.startswith(prefix) for other in pages) < 2:
+            return None
+        fields = (frontmatter(tree, page.path) for page in pages.values())
+        if tree.has(name) or tree.paths.by_stem(name) or any(name in text for text in fields):
+            return Unknown(PageReason.ALIAS)
+        lack = not_in(tree, self.listing, name, Proof.NAMESPACE)
+        return lack._replace(place=Place(tree, pages[lack.nearest[0]].path))
 
 
 def _was_page(context: Context, reference: Reference) -> bool:

@@ -13,13 +13,13 @@ from skillcheck.codebase.project import python_packages
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.scopes import Member, Scope
 from skillcheck.codebase.tree import Tree
-from skillcheck.codebase.types import is_type, type_parts, type_scope
+from skillcheck.codebase.types import class_of_singleton, is_type, type_parts, type_scope
 from skillcheck.instructions.references import Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.resolve.context import Context
 
 
-class Tie(Enum):
+class Head(Enum):
     """What ties the first name of a chain to our code."""
 
     IMPORT = auto()  # the document imports it
@@ -35,7 +35,7 @@ class Chain(NamedTuple):
     They start in the module at `path`, if there is one. A type is sought in `languages` first.
     """
 
-    tie: Tie
+    head: Head
     names: tuple[str, ...]
     written: tuple[Token, ...]
     path: str = ""
@@ -79,13 +79,13 @@ def _chain(context: Context, reference: Reference, tree: Tree) -> Chain | None:
     names = tuple(part.text for part in parts)
     head, languages = names[0], languages_meant(reference)
     if reference.role is Role.IMPORT:
-        return Chain(Tie.IMPORT, names, parts) if _may_be_ours(tree, head) else None
+        return Chain(Head.IMPORT, names, parts) if _may_be_ours(tree, head) else None
     if reference.base or head in reading.defined or "*" in reference.name:
         return None
     if "python" in languages and (source := reading.imports.get(head)):
         imported = tuple(source.split("."))
         is_ours = _may_be_ours(tree, imported[0])
-        return Chain(Tie.IMPORT, (*imported, *names[1:]), parts[1:]) if is_ours else None
+        return Chain(Head.IMPORT, (*imported, *names[1:]), parts[1:]) if is_ours else None
     if not names[1:] or head in ("self", "this", "cls") or not _may_be_ours(tree, head):
         return None
     if "python" in languages and head.islower():
@@ -101,16 +101,16 @@ def _may_be_ours(tree: Tree, head: str) -> bool:
 def _from_module(tree: Tree, names: tuple[str, ...], parts: tuple[Token, ...]) -> Chain | None:
     head = names[0]
     if head in python_packages(tree):
-        return Chain(Tie.PACKAGE, names, parts)
+        return Chain(Head.PACKAGE, names, parts)
     if custom := customary_import(tree, head):
         path, count = custom
-        return Chain(Tie.PACKAGE if count > 2 else Tie.RARE_ALIAS, names, parts, path)
+        return Chain(Head.PACKAGE if count > 2 else Head.RARE_ALIAS, names, parts, path)
     if locate(tree, head, ""):
-        return Chain(Tie.STEM, names, parts)
+        return Chain(Head.STEM, names, parts)
     files = [
         path for path in tree.paths.with_stem(head) if posixpath.basename(path) == f"{head}.py"
     ]
-    return Chain(Tie.STEM, names, parts, files[0]) if len(files) == 1 else None
+    return Chain(Head.STEM, names, parts, files[0]) if len(files) == 1 else None
 
 
 def _from_type(
@@ -122,19 +122,21 @@ def _from_type(
     if not (is_distinctive(name) or name.istitle() or languages[0] in ("cpp", "rust")):
         return None
     found = type_parts(tree, name, languages)
+    if not found and "python" in languages and (made_by := class_of_singleton(tree, name)):
+        return Chain(Head.TYPE, (made_by, *names[1:]), parts, "", ("python",))
     if not found or (language_of(found[0].path) not in languages and len(languages) == 1):
         return None
     is_placed = all(
         word == "crate" or word in found[0].path or tree.file(found[0].path).has(word)
         for word in names[:index]
     )
-    return Chain(Tie.TYPE, names[index:], parts[index:], "", languages) if is_placed else None
+    return Chain(Head.TYPE, names[index:], parts[index:], "", languages) if is_placed else None
 
 
 def reach(tree: Tree, chain: Chain, count: int) -> list[Member]:
     """What the first `count` names are in any tree. Only a type has several parts."""
     head, *rest = chain.names[:count]
-    if chain.tie is Tie.TYPE:
+    if chain.head is Head.TYPE:
         found = type_parts(tree, head, chain.languages)
     else:
         path = chain.path or locate(tree, head, "")

@@ -15,67 +15,91 @@ from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.source import Occurrence, SourceFile
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.codebase.usages import Ownership, find_usage, is_product, ownership
-from skillcheck.instructions.references import Reference, Token
+from skillcheck.instructions.references import Reference, Role
+from skillcheck.instructions.shapes import is_telling
 from skillcheck.instructions.stance import Stance
+from skillcheck.resolve.binding import Time
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import times
-from skillcheck.resolve.results import Gone, Place, Proof, Reason, Unknown, place_at
+from skillcheck.resolve.results import Gone, Place, Proof, Unknown, place_at
 
 _WORDS_OF_A_RARE_NAME = 3
 _ENOUGH_SIBLINGS = 2
 _MOST_FILES = 10
+_MOST_COMMENTS = 3
+
+
+def is_rare(name: str) -> bool:
+    """Whether another project is unlikely to have the same name."""
+    return len(words_of(name)) >= _WORDS_OF_A_RARE_NAME
+
+
+def noun_at(use: Occurrence) -> str:
+    """What the code makes of a name, if that is a macro or a variable of the environment."""
+    if use.is_macro_head:
+        return "macro"
+    is_upper = use.file.data[use.offset : use.end].isupper()
+    return "variable" if use.reads_environment() or (is_upper and use.is_held_in_constant) else ""
 
 
 def removed(
-    context: Context, reference: Reference, name: Token, tree: Tree, is_telling: bool
-) -> tuple[Gone | Unknown, Occurrence] | None:
-    """What became of the name, and where it stood."""
-    is_left_over = find_usage(tree, name.text) is not None
-    for then, proof in times(context, reference, tree, name):
-        owner = _owner(tree, then, name.text)
-        if owner and _counts(context, reference, name.text, owner, is_telling, proof):
-            gone = _traced(tree, then, proof, owner, name.text)
-            # A dropped string may have been a dependency's key; a renamed one was ours.
-            is_renamed = isinstance(gone, Gone) and gone.successor
-            if owner.is_defined or is_renamed or _was_listed(context, reference, tree, owner):
-                return gone, owner.use
-        elif owner and is_telling and proof is Proof.DRIFT and _is_borrowed(context, reference):
-            # A short name in an example may be anyone's, but hardly one that we went on to rename.
-            gone = _traced(tree, then, proof, owner, name.text)
-            if isinstance(gone, Gone) and gone.is_sure and is_product(tree, gone.was.path):
-                return gone, owner.use
-        if is_left_over:
-            break
+    context: Context, reference: Reference, name: str, tree: Tree, time: Time
+) -> Gone | Unknown | None:
+    is_drift = time.proof is Proof.DRIFT
+    if not is_drift and (find_usage(tree, name) or not is_telling(reference, name)):
+        return None
+    owner = _owner(tree, time.commit, name)
+    if owner is None and time.proof is Proof.GONE_BEFORE and (last := _last_had(tree, name)):
+        time = time._replace(commit=last)
+        owner = _owner(tree, last, name)
+    if owner is None:
+        return None
+    if _is_meant(context, reference, name, owner):
+        gone = _traced(tree, time, owner, name)
+        # A dropped string may have been a dependency's key; a renamed one was ours.
+        is_ours = owner.is_defined or gone.successor or _was_listed(context, reference, tree, owner)
+        return gone if is_ours else None
+    # A short name in an example may be anyone's, but hardly one that we went on to rename.
+    is_borrowed = not reference.assigned and context.stance(reference) is Stance.STATED
+    if is_drift and is_borrowed and is_telling(reference, name):
+        gone = _traced(tree, time, owner, name)
+        return gone if gone.is_sure and is_product(tree, gone.was.path) else None
     return None
 
 
-def removed_file(context: Context, reference: Reference, name: Token, tree: Tree) -> Gone | None:
-    """A module, a script or a workflow that went by this name, without its extension."""
-    history, origin = history_of(tree), context.origin(reference, tree, name)
-    paths = history.vanished_since(origin).with_stem(name.text) if origin else []
-    for path in paths[:_MOST_FILES]:
+def _last_had(tree: Tree, name: str) -> str | None:
+    """A comment that still names it shows in which file's history to look for its removal."""
+    history = history_of(tree)
+    for path in filter(tree.is_code, tree.paths_with(name)[:_MOST_COMMENTS]):
+        for commit in history.log(f"-G{name}", "-3", history.head, paths=[path]):
+            parent = history.parent(commit)
+            before = history.file_at(parent, path) if parent else None
+            if before and before.definitions(name):
+                return parent
+    return None
+
+
+def removed_file(reference: Reference, tree: Tree, time: Time) -> Gone | None:
+    """A module, a script or a workflow that prose names without its extension."""
+    name, history = reference.name, history_of(tree)
+    is_alone = reference.role is Role.PLAIN and not (reference.is_piece or reference.parts[1:])
+    if not is_alone or reference.in_fence or time.proof is not Proof.DRIFT:
+        return None
+    if not is_telling(reference, name) or find_usage(tree, name):
+        return None
+    for path in history.vanished_since(time.commit).with_stem(name)[:_MOST_FILES]:
         is_program = tree.is_code(path) or path.startswith(".github/workflows/")
-        is_named = is_program and _stem(path) == name.text and not why_absent(tree, path)
-        if origin and is_named and (departure := history.departure(path)):
-            commit, new = departure.commit, departure.successor
-            if commit and not new and history.adds_submodule(commit):
-                return None
-            is_renamed = new is not None and _stem(new) != "__init__"
-            successor, now = (_stem(new), Place(tree, new)) if new and is_renamed else (None, None)
-            return Gone(
-                Place(tree, path), origin, Proof.DRIFT, commit, successor, departure.is_sure, now
-            )._replace(is_doubtful=successor is None)
+        is_named = is_program and _stem(path) == name and not why_absent(tree, path)
+        if is_named and (departure := history.departure(path)):
+            gone, new = Gone(Place(tree, path), *time, departure.commit), departure.successor
+            if new is None or _stem(new) == "__init__":
+                return gone._replace(is_doubtful=True)
+            now = Place(tree, new)
+            return gone._replace(successor=_stem(new), is_sure=departure.is_sure, now=now)
     return None
 
 
 def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
-
-
-def _is_borrowed(context: Context, reference: Reference) -> bool:
-    """Whether the text uses the name without giving it a meaning of its own."""
-    is_own = reference.assigned or reference.name in context.reading(reference.document).defined
-    return not is_own and context.stance(reference) is Stance.STATED
 
 
 def _was_listed(context: Context, reference: Reference, tree: Tree, owner: Ownership) -> bool:
@@ -86,38 +110,28 @@ def _was_listed(context: Context, reference: Reference, tree: Tree, owner: Owner
     return len(kept) >= max(_ENOUGH_SIBLINGS, len(siblings) / 2)
 
 
-def _counts(
-    context: Context,
-    reference: Reference,
-    name: str,
-    owner: Ownership,
-    is_telling: bool,
-    proof: Proof,
-) -> bool:
-    is_rare = len(words_of(name)) >= _WORDS_OF_A_RARE_NAME
+def _is_meant(context: Context, reference: Reference, name: str, owner: Ownership) -> bool:
+    """Whether what the file had is more than a namesake."""
+    if is_rare(name):
+        return True
     # Tests define their own versions of a library's fixtures and helpers.
-    is_its_own = is_rare or name.lower().startswith(("test", "--"))
-    if is_test(owner.use.file.path) and not is_its_own:
+    if is_test(owner.use.file.path) and not name.lower().startswith(("test", "--")):
         return False
-    if reference.is_piece and name in context.reading(reference.document).defined and not is_rare:
-        return False
+    is_local = name in context.reading(reference.document).defined
     if owner.is_defined and not owner.is_variable:
-        return is_telling or proof is Proof.DRIFT
-    stance = context.stance(reference)
-    if not is_telling or not (proof is Proof.DRIFT or stance is Stance.STATED):
-        return False
+        return not (is_local and reference.is_piece)
     # In an example, HEAD_SIZE is the example's own, even if some file once had one too.
-    is_example = reference.is_piece or stance is Stance.LOCAL or reference.assigned
-    return not is_example or is_rare
+    is_example = reference.is_piece or is_local or reference.assigned
+    return is_telling(reference, name) and not is_example
 
 
 @remembered
 def _owner(tree: Tree, commit: str, name: str) -> Ownership | None:
     """Data makes a name ours only while its file lasts: a deleted sample may be another tool's."""
     files = files_that_had(history_of(tree), commit, name)
-    seen = find_usage(tree, name)
-    is_spelt = seen is not None and is_product(tree, seen.use.file.path)
-    if seen:
+    usage = find_usage(tree, name)
+    is_spelt = usage is not None and is_product(tree, usage.use.file.path)
+    if usage and files:
         is_kept = _is_only_left_over(tree, commit, name)
         files = [file for file in files if is_kept and is_product(tree, file.path)]
     found = [
@@ -154,16 +168,19 @@ def _is_only_left_over(tree: Tree, commit: str, name: str) -> bool:
 
 
 @remembered
-def _traced(tree: Tree, then: str, proof: Proof, owner: Ownership, name: str) -> Gone | Unknown:
+def _traced(tree: Tree, time: Time, owner: Ownership, name: str) -> Gone:
     history, path = history_of(tree), owner.use.file.path
-    removal = trace_removal(history, then, path, name, from_tree=True)
+    gone = Gone(place_at(tree, owner.use), *time, None, noun=noun_at(owner.use))
+    removal = trace_removal(history, time.commit, path, name, from_tree=True)
     if removal is None:  # its file still holds it, but no longer as its own
-        commits = history.commits_touching(then, path)
+        commits = history.commits_touching(time.commit, path)
         commit = None if history.change_to(history.head, path) or not commits else commits[-1]
-        return Gone(place_at(tree, owner.use), then, proof, commit, is_doubtful=True)
-    if removal.commit and not removal.successor and history.adds_submodule(removal.commit):
-        return Unknown(Reason.MOVED_TO_SUBMODULE)
-    seen = find_usage(tree, removal.successor) if removal.successor else None
-    now: Place | None = place_at(tree, seen.use) if seen else None
-    is_doubtful = not owner.is_defined and not removal.is_sure
-    return Gone(place_at(tree, owner.use), then, proof, *removal, now, is_doubtful=is_doubtful)
+        return gone._replace(commit=commit, is_doubtful=True)
+    usage = find_usage(tree, removal.successor) if removal.successor else None
+    return gone._replace(
+        commit=removal.commit,
+        successor=removal.successor,
+        is_sure=removal.is_sure,
+        now=place_at(tree, usage.use) if usage else None,
+        is_doubtful=not owner.is_defined and not removal.is_sure,
+    )

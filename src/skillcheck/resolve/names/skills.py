@@ -1,10 +1,10 @@
-"""Whether a word names a skill or a command: now, or when its line was written."""
+"""The repository's skills and commands, as the scope of a word. Others may be installed too."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import Enum
 
-from skillcheck.codebase.absences import why_absent
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.skills import (
     front_field,
@@ -15,43 +15,88 @@ from skillcheck.codebase.skills import (
     unloaded_skill,
 )
 from skillcheck.instructions.references import Form, Reference
-from skillcheck.instructions.shapes import is_stand_in
 from skillcheck.instructions.stance import words_around
 from skillcheck.instructions.structure import Nearness, sentence_of
+from skillcheck.resolve.binding import Binding, Kind, Resolved, Tie, Time
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import look_up
-from skillcheck.resolve.results import Found, Gone, NotIn, Place, Proof, Reason, Unknown
+from skillcheck.resolve.listed import ListedScope, not_in
+from skillcheck.resolve.results import Found, Gone, Place, Proof, Unknown
 from skillcheck.resolve.roots import trees
 
 
 class SkillReason(Enum):
     BUILT_IN = "a built-in command"
-    ELSEWHERE = "it may be a personal skill, a plugin's, or no skill at all"
+    NO_SKILL = "it may be no skill at all"
     NOT_LOADED = "{} is not loaded: the file must be called SKILL.md"
-    ILLUSTRATION = "named as an example"
 
 
-def resolve_skill(context: Context, reference: Reference) -> Found | Gone | NotIn | Unknown | None:
-    """None for a word that nothing shows to be a skill."""
+def bind_to_skills(context: Context, reference: Reference) -> Iterator[Binding]:
+    if reference.form not in (Form.WORD, Form.NAME):
+        return
     name, home = reference.name, context.home
-    is_called, is_slash = _is_called_a_skill(reference), reference.subject.text[0] == "/"
+    is_called = _is_called_a_skill(reference)
     if reference.form is Form.NAME and not is_called:
+        return
+    scope = Skills(context, reference)
+    if scope.file_of(name) or is_called or _stands_among_skills(context, reference):
+        tie = Tie.STATED if _is_said_to_be_ours(reference) else Tie.LIKELY
+    elif reference.subject.text[0] == "/":
+        tie = Tie.LIKELY
+    elif not home.has(name):
+        tie = Tie.NEARBY
+    else:
+        return
+    yield Binding(reference, reference.parts[0], home, scope, Kind.SKILL, tie)
+
+
+class Skills(ListedScope):
+    def __init__(self, context: Context, reference: Reference) -> None:
+        super().__init__(context.home, skills_of)
+        self.reference, self._trees = reference, trees(context, reference.block)
+
+    def file_of(self, name: str) -> Place | None:
+        for tree in self._trees:
+            if path := skill_file(tree.paths, name) or linked_skill(tree, name):
+                return Place(tree, path)
         return None
-    for tree in trees(context, reference.block):
-        if path := skill_file(tree.paths, name) or linked_skill(tree, name):
-            return Found(Place(tree, path))
-    is_called = is_called or _stands_among_skills(context, reference)
-    if not (is_called or is_slash):
-        return None if home.has(name) else _departed(context, reference)
-    for tree in trees(context, reference.block):
-        if member := skills_of(tree).members.get(name):
-            return Found(Place(tree, member.path))
-    if path := unloaded_skill(home, name):
-        return Unknown(SkillReason.NOT_LOADED, path)
-    if name in context.packs["agents.commands"]:
-        return Unknown(SkillReason.BUILT_IN)
-    found = _departed(context, reference) or (_absent(context, reference) if is_called else None)
-    return found or Unknown(SkillReason.ELSEWHERE)
+
+    def find(self, name: str) -> Resolved | None:
+        if place := self.file_of(name):
+            return Found(place)
+        for tree in self._trees:
+            if member := skills_of(tree).members.get(name):
+                return Found(Place(tree, member.path))
+        if path := unloaded_skill(self.tree, name):
+            return Unknown(SkillReason.NOT_LOADED, path)
+        return Unknown(SkillReason.BUILT_IN) if name in self.tree.packs["agents.commands"] else None
+
+    def find_earlier(self, name: str, time: Time) -> Gone | Unknown | None:
+        tree, history = self.tree, history_of(self.tree)
+        old = skill_file(history.vanished_since(time.commit), name)
+        departure = history.departure(old) if old else None
+        if old is None or departure is None:
+            return self._renamed_in_place(name, time)
+        successor = departure.successor or ""
+        if tree.paths.by_stem(name) and not skill_name(successor):
+            return Unknown(SkillReason.NO_SKILL)
+        now = Place(tree, successor) if successor else None
+        new = skill_name(successor)
+        return Gone(Place(tree, old), *time, departure.commit, new, departure.is_sure, now)
+
+    def _renamed_in_place(self, name: str, time: Time) -> Gone | None:
+        """Its frontmatter may declare another name now."""
+        gone = super().find_earlier(name, time) if _is_called_a_skill(self.reference) else None
+        if not isinstance(gone, Gone):
+            return None
+        declared = front_field(self.tree, gone.was.path, "name")
+        return gone._replace(successor=declared[0], is_sure=True) if declared else gone
+
+    def lack(self, name: str) -> Resolved | None:
+        # With a slash, a word that the code holds is as likely a route or a folder.
+        if self.reference.subject.text[0] == "/" and self.tree.has(name):
+            return Unknown(SkillReason.NO_SKILL)
+        proof = Proof.NAMESPACE if self.listing.members else Proof.ABSENT
+        return not_in(self.tree, self.listing, name, proof)._replace(is_doubtful=True)
 
 
 def _words_around(reference: Reference) -> tuple[list[str], list[str]]:
@@ -68,14 +113,22 @@ def _is_called_a_skill(reference: Reference) -> bool:
     if reference.form is Form.NAME and (reference.is_piece or not reference.subject.text.isalnum()):
         return False
     before, after = _words_around(reference)
+    # Bold also stresses an adjective, as in "our one **tool-free** skill".
+    is_code = reference.mention is not None and not reference.mention.is_bare
+    if not is_code and before[-1] not in ("", "the", "skill", "skill:"):
+        return False
     is_labelled = before[-1] in ("skill", "skill:") and not after[0][:1].isalnum()
     # A skill has a `description`, so one plain word is a name only before "skill".
-    is_head = after[0].rstrip(".,:;)") == "skill" and after[1] not in (
-        "field",
-        "directory",
-        "folder",
-    )
+    is_part = after[1] in ("field", "directory", "folder") if after[1:] else False
+    is_head = after[0].rstrip(".,:;)") == "skill" and not is_part
     return is_head or (is_labelled and reference.form is Form.WORD)
+
+
+def _is_said_to_be_ours(reference: Reference) -> bool:
+    """Not "a `name` skill", "their `name` skill", or one whose place the passage gives."""
+    before = _words_around(reference)[0][-1]
+    is_located = any("skills/" in mention.text for mention in reference.block.mentions[:50])
+    return not (before in ("a", "an") or before.endswith("'s") or is_located)
 
 
 def _stands_among_skills(context: Context, reference: Reference) -> bool:
@@ -90,51 +143,3 @@ def _stands_among_skills(context: Context, reference: Reference) -> bool:
         other.name.startswith(family) and skill_file(paths, other.name) for other in near
     )
     return is_among and not context.home.has(name)
-
-
-def _departed(context: Context, reference: Reference) -> Gone | Unknown | None:
-    """The skill's file was there when the line was written."""
-    name, tree = reference.name, context.home
-    history = history_of(tree)
-    with context.asking_history():
-        origin = context.origin(reference, tree)
-        old = skill_file(history.vanished_since(origin), name) if origin else None
-        departure = history.departure(old) if old else None
-        if origin is None or old is None or departure is None:
-            return None
-        if absence := why_absent(tree, old):
-            return Unknown(absence)
-        successor = departure.successor or ""
-        is_kept = unloaded_skill(tree, name) or name in skills_of(tree).members
-        if is_kept or (tree.paths.by_stem(name) and not skill_name(successor)):
-            return Unknown(SkillReason.ELSEWHERE)
-        if departure.commit and history.adds_submodule(departure.commit):
-            return Unknown(Reason.MOVED_TO_SUBMODULE)
-        new, now = skill_name(successor), Place(tree, successor) if successor else None
-        was = Place(tree, old)
-        return Gone(was, origin, Proof.DRIFT, departure.commit, new, departure.is_sure, now)
-    return None
-
-
-def _absent(context: Context, reference: Reference) -> Found | Gone | NotIn | Unknown | None:
-    tree = context.home
-    if not skills_of(tree).members:
-        return None
-    found = look_up(context, reference, reference.parts[0], tree, skills_of)
-    if isinstance(found, Gone):
-        declared = front_field(tree, found.was.path, "name")
-        return found._replace(successor=declared[0], is_sure=True) if declared else found
-    if not isinstance(found, NotIn):
-        return found
-    if is_stand_in(reference.name, context.packs):
-        return Unknown(Reason.STAND_IN)
-    word_before = _words_around(reference)[0][-1]
-    # Bold also stresses an adjective, as in "our one **tool-free** skill".
-    is_code = reference.mention is not None and not reference.mention.is_bare
-    is_stress = not is_code and word_before not in ("", "the", "skill", "skill:")
-    if word_before in ("a", "an") or is_stress:
-        return Unknown(SkillReason.ILLUSTRATION)
-    is_located = any("skills/" in mention.text for mention in reference.block.mentions[:50])
-    if is_located or word_before.endswith("'s"):
-        return None
-    return found._replace(proof=Proof.NAMESPACE, is_doubtful=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from skillcheck.codebase.reads import remembered
 from skillcheck.instructions.bases import Base, under_variable
 from skillcheck.instructions.discovery import is_skill
 from skillcheck.instructions.references import Form, Reference
@@ -23,7 +24,15 @@ def as_link(reference: Reference) -> Reference | None:
     return replace(reference, form=Form.LINK, start=path.start, parts=(path,), base=base)
 
 
-def resolve_bundled(context: Context, script: Reference, link: Reference) -> Followed | None:
+@remembered
+def follow_bundled(context: Context, script: Reference) -> tuple[Reference, Followed] | None:
+    """The script as a link, and where that leads."""
+    link = as_link(script)
+    followed = link and _resolve(context, script, link)
+    return (link, followed) if link and followed else None
+
+
+def _resolve(context: Context, script: Reference, link: Reference) -> Followed | None:
     """A page on how to write plugins shows such commands too, with scripts that it lacks."""
     followed = resolve_link(context, link)
     if followed is None or not isinstance(lack := followed.resolution, NoTarget):

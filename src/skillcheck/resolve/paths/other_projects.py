@@ -14,8 +14,10 @@ from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import repeats_its_link, resolve_path
-from skillcheck.resolve.results import Found, Gone, NotIn, Reason, Unknown
+from skillcheck.resolve.paths.bind import is_own_claim, resolve_path, routes_of
+from skillcheck.resolve.paths.routes import why_rightly_absent
+from skillcheck.resolve.results import Found, Gone, NotIn, Proof
+from skillcheck.resolve.roots import root_not_given
 
 _ENOUGH_PATHS = 8
 _ENOUGH_NAMES = 6
@@ -50,19 +52,23 @@ def survey(context: Context, document: Document) -> Survey:
 
 
 def _count(context: Context, path: Reference, result: Survey) -> None:
-    if repeats_its_link(path):
-        return
-    found, section = resolve_path(context, path).resolution, path.block.section
-    place = found.was if isinstance(found, Gone) else found.place
-    if place and place.tree.name:
+    binding, found = resolve_path(context, path)
+    section = path.block.section
+    if binding.tree.name or not is_own_claim(path):
         return
     if isinstance(found, Found | Gone):
         result.known.append(path)
         result.excess[section] -= 1
-    elif (is_unplaced(found) or isinstance(found, NotIn)) and context.stance(path) is Stance.STATED:
+    elif _is_missed(context, path) and context.stance(path) is Stance.STATED:
         result.strangers.append(path)
-        result.excess[section] += is_unplaced(found)
-        result.unplaced[section] += is_unplaced(found)
+        result.excess[section] += is_unplaced(context, path)
+        result.unplaced[section] += is_unplaced(context, path)
+
+
+def _is_missed(context: Context, path: Reference) -> bool:
+    if not isinstance(resolve_path(context, path).resolution, NotIn):
+        return False
+    return not (why_rightly_absent(routes_of(context, path)) or root_not_given(context, path.block))
 
 
 def has_foreign_names(context: Context, block: Block, tree: Tree) -> bool:
@@ -89,8 +95,10 @@ def _share_known(tree: Tree, names: tuple[str, ...]) -> float:
     return sum(bool(tree.paths_with(name)) for name in names) / len(names)
 
 
-def is_unplaced(resolution: object) -> bool:
-    return isinstance(resolution, Unknown) and resolution.reason is Reason.UNPLACED
+def is_unplaced(context: Context, path: Reference) -> bool:
+    """Whether not even its folder is here."""
+    lack = resolve_path(context, path).resolution
+    return isinstance(lack, NotIn) and lack.proof is Proof.ABSENT and _is_missed(context, path)
 
 
 def is_foreign_section(context: Context, block: Block) -> bool:

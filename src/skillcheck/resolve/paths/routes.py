@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
+from skillcheck.codebase.absences import Absence, is_ignored, why_absent
 from skillcheck.codebase.paths import parents
 from skillcheck.codebase.project import plain_name, project_names
 from skillcheck.codebase.reads import FILE, remembered
@@ -145,6 +146,17 @@ def _relative(
             # A skill may cite its own files by the path at which a host installs them.
             found.append(Route(tree, inner, ("",), f"{first}/", tentative=True))
     return found
+
+
+def why_rightly_absent(ways: list[Route] | Unknown) -> Absence | None:
+    for route in () if isinstance(ways, Unknown) else ways:
+        for base in route.bases:
+            # Where `.claude/*` is ignored, any path would be, if it were read from there.
+            is_open = not route.anchored and base and is_ignored(route.tree, f"{base}/anything")
+            for candidate in () if is_open else replace(route, bases=(base,)).candidates:
+                if absence := why_absent(route.tree, candidate):
+                    return absence
+    return None
 
 
 def link_of(reference: Reference) -> str | None:

@@ -9,8 +9,10 @@ from skillcheck.codebase.paths import parents
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference
 from skillcheck.plumbing import globs
+from skillcheck.resolve.binding import Binding, Kind, Outcome, Tie
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import PathResult, path_drift
+from skillcheck.resolve.lookup import resolve
+from skillcheck.resolve.paths.folders import FolderScope
 from skillcheck.resolve.paths.routes import Route
 from skillcheck.resolve.results import Found, NotIn, Place, Proof, Reason, Unknown
 
@@ -38,11 +40,14 @@ def resolve_rule_scope(context: Context, reference: Reference) -> Found | NotIn 
     return NotIn(Place(tree, ""), "", "", Proof.CLOSED_SET, elsewhere=missed, is_doubtful=True)
 
 
-def scope_drift(context: Context, reference: Reference) -> PathResult | None:
+def scope_drift(context: Context, reference: Reference) -> Outcome | None:
     """What became of the files that a glob matched when it was written."""
     tree = context.main
     bases = tuple(parents(reference.document.path)) if tree is context.home else ("",)
-    return path_drift(context, reference, Route(tree, reference.name, bases, anchored=True))
+    scope = FolderScope(reference, Route(tree, reference.name, bases, anchored=True))
+    return resolve(
+        context, [Binding(reference, reference.subject, tree, scope, Kind.PAGE, Tie.NEARBY)]
+    )
 
 
 def _is_claude_codes(reference: Reference) -> bool:

@@ -3,35 +3,34 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable
 
 from skillcheck.codebase.guards import OTHER, is_named_for
 from skillcheck.codebase.reach import bar_on
 from skillcheck.codebase.reach.twins import twin_by_name
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Role, Token
-from skillcheck.model import Anchor
 from skillcheck.plumbing import globs
 from skillcheck.resolve.context import Context
+from skillcheck.resolve.paths.bind import resolve_path
 from skillcheck.resolve.platforms import NOT_MEANT, Meant, Reach, meant_platform, platforms_of
+from skillcheck.resolve.results import Found
 
 
-def resolve_path_on_platform(
-    context: Context, reference: Reference, locate: Callable[[], Anchor | None]
-) -> Reach | None:
-    """`locate` gives what the path was found as. None unless the platform is kept from that."""
+def resolve_path_on_platform(context: Context, reference: Reference) -> Reach | None:
+    """None unless the platform is kept from it."""
     meant = meant_platform(context, reference)
     if meant is None or reference.role in (Role.SCOPE, Role.OUTPUT):
         return None
-    tree, at, anchor = context.main, reference.subject, locate()
-    if anchor and not globs.is_glob(at.text):
-        path = anchor.file
+    tree, at, found = context.main, reference.subject, resolve_path(context, reference).resolution
+    place = found.place if isinstance(found, Found) else None
+    if place and not globs.is_glob(at.text):
+        path = place.path
     else:  # A pattern or a file that is yet to be made is as its folder is.
         at = Token(f"{globs.split(at.text)[0]}/", at.start)
         path = at.text.rstrip("/")
         if reference.base or not path or not tree.paths.is_folder(path):
             return None
-    if (anchor and anchor.root) or not _may_be_barred(tree, path):
+    if (place and place.tree.name) or not _may_be_barred(tree, path):
         return None
     bar = bar_on(tree, path, meant.platform) if _is_meant(context, reference, meant, path) else None
     if bar is None or (bar.twin and _names(reference.block.text, bar.twin, path)):

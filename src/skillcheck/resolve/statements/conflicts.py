@@ -14,7 +14,7 @@ from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.stance import Stance
 from skillcheck.plumbing.literals import normal
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import resolve_path
+from skillcheck.resolve.paths.bind import resolve_path
 from skillcheck.resolve.results import Found
 from skillcheck.resolve.statements.denials import is_plainly_denied
 from skillcheck.resolve.values.named import candidates, literals_of
@@ -87,7 +87,7 @@ def twin_row(context: Context, reference: Reference) -> Block | None:
     is_copy = SequenceMatcher(None, ours, theirs).ratio() > _ALIKE
     if ours == theirs or not (is_copy or row.sentences[0].links):
         return None
-    return twin if isinstance(resolve_path(context, reference)[0], Found) else None
+    return twin if isinstance(resolve_path(context, reference).resolution, Found) else None
 
 
 @remembered

@@ -21,7 +21,7 @@ from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.stance import words_around
 from skillcheck.instructions.structure import Nearness, sentence_of
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.named_files import Holder, holders_of
+from skillcheck.resolve.names.named_files import NamedFile, files_named_near
 from skillcheck.resolve.results import Found, Gone, Place, Proof, Reason, Unknown, place_at
 from skillcheck.resolve.roots import subjects, trees
 
@@ -147,12 +147,12 @@ def _may_be_command(context: Context, reference: Reference, is_said: bool) -> bo
 
 def _printer(
     context: Context, reference: Reference, verbs: tuple[str, ...] = ("prints", "holds")
-) -> Holder | None:
+) -> NamedFile | None:
     """The file of which the sentence says that it prints or holds this."""
     sentence, cues = sentence_of(reference), context.reading(reference.document).cues
     if sentence is None or not any(cues[verb].is_in(sentence.words) for verb in verbs):
         return None
-    for holder in holders_of(context, reference):
+    for holder in files_named_near(context, reference):
         if holder.nearness is not Nearness.SENTENCE or not (holder.path and holder.path.mention):
             continue
         first, second = sorted((holder.path, reference), key=lambda one: one.start)
@@ -199,7 +199,7 @@ def _lost(
 
 
 def _never_printed(
-    context: Context, reference: Reference, tree: Tree, message: Message, printer: Holder | None
+    context: Context, reference: Reference, tree: Tree, message: Message, printer: NamedFile | None
 ) -> Unprinted | Unknown:
     candidates = _candidates(tree, message, True)
     for file in candidates[:20]:

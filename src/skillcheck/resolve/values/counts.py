@@ -11,7 +11,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.literals import Count, counts_beside
 from skillcheck.instructions.references import Form, Reference
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.paths.folders import resolve_path
+from skillcheck.resolve.paths.bind import resolve_path
 from skillcheck.resolve.results import Found, Place, place_of
 from skillcheck.resolve.values.named import Comparison, drift
 
@@ -45,7 +45,7 @@ def _gives(measures: Measures, way: str, number: int, tree: Tree) -> bool:
 
 def _counted(context: Context, reference: Reference) -> tuple[Place, Measures] | None:
     if reference.form is Form.PATH:
-        found, _ = resolve_path(context, reference)
+        found = resolve_path(context, reference).resolution
         if isinstance(found, Found) and found.place.tree.paths.is_folder(found.place.path):
             return found.place, partial(_of_folder, found.place.path)
     elif sets := sets_of(context.main, reference.name):

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from skillcheck.codebase.declarations import language_of, may_declare
-from skillcheck.codebase.history.past import tree_at
+from skillcheck.codebase.history.past import first_change, tree_at
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree, is_test
 from skillcheck.codebase.values import Source, Value, is_constant_name, spelt_in, values_in
@@ -20,8 +20,7 @@ from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.structure import Nearness
 from skillcheck.plumbing.literals import is_literal, is_switch_word, normal, number_of, unquote
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import first_change
-from skillcheck.resolve.names.named_files import holders_of
+from skillcheck.resolve.names.named_files import files_named_near
 from skillcheck.resolve.results import Changed, Found, Place, Unknown, place_of
 
 _MOST_FILES = 40
@@ -123,7 +122,7 @@ def _as_spelt(
     if reference.in_fence or not reference.assigned:
         return None
     name, stated = reference.name, literals[0].token
-    for holder in holders_of(context, reference):
+    for holder in files_named_near(context, reference):
         tree, path = holder.tree, holder.files[0].path
         is_named = holder.nearness < Nearness.SECTION and not holder.files[1:]
         if is_named and (now := spelt_in(tree, path, name)):
@@ -170,7 +169,7 @@ def candidates(
         for owner in _owners(context, reference):
             if values := _of_owner(tree, name, (owner,)):
                 return Candidates(tree, values, True)
-    for holder in holders_of(context, reference):
+    for holder in files_named_near(context, reference):
         files = holder.files[:_MOST_FILES]
         values = _held_by([v for f in files for v in values_in(holder.tree, f.path, name)], above)
         if values:

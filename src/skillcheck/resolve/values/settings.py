@@ -16,8 +16,9 @@ from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
 from skillcheck.instructions.structure import Nearness, sentence_of
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.lookup import look_up, not_in
-from skillcheck.resolve.names.named_files import holders_of
+from skillcheck.resolve.listed import not_in
+from skillcheck.resolve.lookup import look_up
+from skillcheck.resolve.names.named_files import files_named_near
 from skillcheck.resolve.results import (
     Found,
     Gone,
@@ -117,7 +118,7 @@ def resolve_key(context: Context, reference: Reference) -> tuple[Token, Resoluti
     if not is_sample and (not tables or reference.is_piece or " " in reference.subject.text):
         return None
     key = Token(last, reference.end - len(last))
-    for holder in holders_of(context, reference):
+    for holder in files_named_near(context, reference):
         path = holder.files[0].path
         if holder.files[1:] or not path.endswith(DATA_FILES) or holder.nearness > Nearness.HEADING:
             continue

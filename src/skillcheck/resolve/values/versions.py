@@ -15,7 +15,7 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Form, Reference, Token
 from skillcheck.instructions.structure import sentence_of
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.named_files import holders_of
+from skillcheck.resolve.names.named_files import files_named_near
 from skillcheck.resolve.results import Found, Unknown, place_of
 from skillcheck.resolve.values.named import Comparison, Differs, Why, drift
 
@@ -91,7 +91,7 @@ def _lead(reference: Reference, word: Token) -> str:
 def _pins(context: Context, reference: Reference, name: str) -> list[Pin]:
     """Those of a file that it names, or else of the nearest folder that has any, or else all."""
     tree = context.main
-    for holder in holders_of(context, reference):
+    for holder in files_named_near(context, reference):
         named = [pin for f in holder.files[:10] for pin in _pins_of(holder.tree, f.path, name)]
         if named and holder.tree is tree:
             return named

@@ -1,0 +1,87 @@
+"""The verdicts on one reference: resolve it, check what is said of it, and explain what fails."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
+
+from skillcheck.checks import ignores_stance, judges_of, rule_for
+from skillcheck.engine.traces import with_trace
+from skillcheck.errors import GitError, Unreadable
+from skillcheck.explainers import explain
+from skillcheck.explainers.changes import names_successor
+from skillcheck.explainers.failure import Failure
+from skillcheck.instructions.references import Form, Reference, Token
+from skillcheck.instructions.stance import Stance
+from skillcheck.resolve.binding import Outcome
+from skillcheck.resolve.context import Context
+from skillcheck.resolve.references import resolve_reference
+from skillcheck.resolve.results import Proof, Reason
+from skillcheck.verdicts import unknown, verdict_of
+from skillcheck.verdicts.outcomes import verdict_on
+from skillcheck.verdicts.questions import as_question
+from skillcheck.verdicts.record import Verdict
+
+
+def judge_reference(
+    context: Context, reference: Reference, rules: Collection[str]
+) -> Iterator[Verdict]:
+    rule = "missing-path" if reference.form is Form.PATH else "missing-symbol"
+    settle = partial(_settled, context, reference)
+    try:
+        outcome = resolve_reference(context, reference)
+        if outcome and (rule := rule_for(outcome.kind)) in rules:
+            verdict = settle(rule, verdict_on(context, outcome), outcome)
+            yield verdict._replace(bound_to=outcome.kind.name.lower())
+        for rule, judge in judges_of(reference.form):
+            for verdict in judge(context, reference) if rule in rules else ():
+                yield settle(rule, verdict)
+    except (GitError, Unreadable, RecursionError) as error:
+        why = "its code is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        line, _ = reference.document.position(reference.start)
+        context.note(f"skipped a claim at {reference.document.path}:{line}: {why}")
+        yield settle(rule, unknown(Reason.UNREADABLE, why))
+
+
+def _settled(
+    context: Context,
+    reference: Reference,
+    rule: str,
+    verdict: Verdict,
+    outcome: Outcome | None = None,
+) -> Verdict:
+    span = verdict.at or reference
+    subject = Token(reference.document.text[span.start : span.end], span.start)
+    verdict = verdict._replace(rule=rule, at=subject)
+    if verdict.is_refuted or verdict.is_unaccounted:
+        return _weighed(Failure(context, reference, verdict, outcome, ignores_stance(rule)))
+    return with_trace(context, reference, verdict) if context.traced else verdict
+
+
+def _weighed(failure: Failure) -> Verdict:
+    """A finding, a question, or an unknown with its reason."""
+    context, reference, verdict = failure.context, failure.reference, failure.verdict
+    explanation = explain(failure)
+    if explanation is None:
+        if verdict.is_unaccounted:
+            return as_question(context, reference, verdict, failure.outcome)
+        return verdict if _may_rewrite(failure) else _with_unsafe_edits(verdict)
+    if explanation.settles or failure.outcome is None:
+        explained = verdict_of(explanation.reason, verdict.subject, at=verdict.at)
+        return explained._replace(rule=verdict.rule, explainer=explanation.explainer)
+    return as_question(context, reference, verdict, failure.outcome, explanation.reason)
+
+
+def _may_rewrite(failure: Failure) -> bool:
+    """The old words may be meant: in a change log, of another project, or beside the new ones."""
+    reference, verdict, block = failure.reference, failure.verdict, failure.reference.block
+    wording = failure.context.wording(reference.document)
+    if verdict.proof is not Proof.DRIFT or wording.is_change_log(block):
+        return False
+    is_beside_new = any(names_successor(block.text, block.document, e) for e in verdict.edits)
+    return wording.stance(reference) is not Stance.FOREIGN and not is_beside_new
+
+
+def _with_unsafe_edits(verdict: Verdict) -> Verdict:
+    return verdict._replace(edits=tuple(replace(edit, safe=False) for edit in verdict.edits))
