@@ -17,7 +17,8 @@ def test_the_json_report_has_the_documented_shape(drifted):
     result = report()
     assert result["version"] == 1
     verdicts = {"files": 1, "claims": 5, "verified": 2, "refuted": 3, "unknown": 0}
-    assert result["summary"] == verdicts | {"statements": 0, "passages": 1, "unreviewed": 1}
+    passages = {"passages": 1, "unreviewed": 1, "unsupported": 0}
+    assert result["summary"] == verdicts | passages | {"statements": 0, "unaccounted": 0}
     assert result["findings"][2].pop("cause")
     assert result["findings"][2] == {
         "rule": "stale-citation",

@@ -62,6 +62,7 @@ SCHEMA = {
             "change-logs",
             "instructs",
             "stand-ins",
+            "case-styles",
         ),
         "absolutes",
         "upstream",

@@ -30,15 +30,13 @@ from collections.abc import Iterator
 
 from skillcheck.instructions.references import Form, Reference, Role
 from skillcheck.resolve.binding import Kind
-from skillcheck.resolve.commands import bind_command
-from skillcheck.resolve.commands.binding import NotSeen, decide
 from skillcheck.resolve.commands.continuation import is_cut_off
 from skillcheck.resolve.commands.flags import resolve_flag
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.paths.bundled import follow_bundled
 from skillcheck.resolve.paths.links import resolve_link
 from skillcheck.resolve.results import Proof
-from skillcheck.verdicts import refuted, seen, seen_at, unaccounted, verdict_of
+from skillcheck.verdicts import refuted, seen, verdict_of
 from skillcheck.verdicts.links import link_verdict
 from skillcheck.verdicts.record import Verdict
 
@@ -53,7 +51,7 @@ def configured(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield link_verdict(reference, followed)
 
 
-def command(context: Context, reference: Reference) -> Iterator[Verdict]:
+def cut_off(context: Context, reference: Reference) -> Iterator[Verdict]:
     if is_cut_off(reference):
         option = reference.parts[0]._replace(text=reference.parts[0].text.partition("=")[0])
         line, _ = reference.document.position(option.start)
@@ -68,16 +66,6 @@ def command(context: Context, reference: Reference) -> Iterator[Verdict]:
             ),
             at=option,
         )
-    for binding in bind_command(context, reference):
-        decision, at = decide(context, reference, binding), binding.at or binding.name
-        if isinstance(decision, NotSeen):
-            lack = decision.lack
-            note = f"{lack.title} shows no such {lack.noun}, but {decision.why_open}"
-            yield unaccounted(
-                seen_at(lack.place, note), at=at, near=lack.nearest, suspicion=2 * bool(lack.meant)
-            )
-        elif decision:
-            yield verdict_of(decision, binding.name, at=at)
 
 
 def flag(context: Context, reference: Reference) -> Iterator[Verdict]:
@@ -85,5 +73,5 @@ def flag(context: Context, reference: Reference) -> Iterator[Verdict]:
         yield verdict_of(resolution, reference.subject)
 
 
-REPORTS = (Kind.SCRIPT,)
-JUDGES = {Form.PATH: script, Form.LINK: configured, Form.COMMAND: command, Form.FLAG: flag}
+REPORTS = (Kind.SCRIPT, Kind.WORD)
+JUDGES = {Form.PATH: script, Form.LINK: configured, Form.COMMAND: cut_off, Form.FLAG: flag}

@@ -59,7 +59,9 @@ def builder_of(tree: Tree, name: str) -> Occurrence | None:
     for prefix in prefixes_of(name):
         rest = name[len(prefix) :]
         builder = _joining(tree, prefix, True)
-        if builder and _has_piece(tree, rest):
+        # Many names start with a common word such as `buffer_`, so the rest must be in sight.
+        is_common = prefix.islower() and len(words_of(prefix)) == 1
+        if builder and (builder.file.has(rest) if is_common else _has_piece(tree, rest)):
             return builder
         builder = _joining(tree, f"_{rest}", False) if len(rest) > 2 else None
         if builder and _has_piece(tree, prefix[:-1]):
@@ -98,10 +100,9 @@ def _upper_cased(tree: Tree, name: str) -> Occurrence | None:
     """A settings class may turn its field `dump_ir` into `ACME_DEBUG_DUMP_IR`."""
     for file in _name_makers(tree, name.partition("_")[0]):
         for prefix in prefixes_of(name):
-            for use in file.uses(name[len(prefix) :].lower()):
-                before, after = use.rest_of_line
-                if not before.strip() and after.lstrip()[:1] in b":=":
-                    return use
+            field = name[len(prefix) :].lower()
+            if any(found.owner.kind == "class" for found in file.definitions(field)):
+                return next(file.uses(field), None)
     return None
 
 

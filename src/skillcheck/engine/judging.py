@@ -23,17 +23,19 @@ from skillcheck.verdicts.outcomes import verdict_on
 from skillcheck.verdicts.questions import as_question
 from skillcheck.verdicts.record import Verdict
 
+_USUAL_RULES = {Form.PATH: "missing-path", Form.COMMAND: "broken-command"}
+
 
 def judge_reference(
     context: Context, reference: Reference, rules: Collection[str]
 ) -> Iterator[Verdict]:
-    rule = "missing-path" if reference.form is Form.PATH else "missing-symbol"
+    rule = _USUAL_RULES.get(reference.form, "missing-symbol")
     settle = partial(_settled, context, reference)
     try:
-        outcome = resolve_reference(context, reference)
-        if outcome and (rule := rule_for(outcome.kind)) in rules:
-            verdict = settle(rule, verdict_on(context, outcome), outcome)
-            yield verdict._replace(bound_to=outcome.kind.name.lower())
+        for outcome in resolve_reference(context, reference):
+            if (rule := rule_for(outcome.kind)) in rules:
+                verdict = settle(rule, verdict_on(context, outcome), outcome)
+                yield verdict._replace(bound_to=outcome.kind.name.lower())
         for rule, judge in judges_of(reference.form):
             for verdict in judge(context, reference) if rule in rules else ():
                 yield settle(rule, verdict)

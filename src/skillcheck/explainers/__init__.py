@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from skillcheck.explainers import changes, code, document, files, outside, prose
+from skillcheck.explainers import changes, code, commands, document, files, outside, prose
 from skillcheck.explainers.failure import Failure
 from skillcheck.resolve.results import Proof, Unknown
 
@@ -47,12 +47,16 @@ EXPLAINERS = (
         "written-by-document", document.written, _OPEN_SCOPE | {Proof.CLOSED_SET}, _ALL_BUT_DRIFT
     ),
     Explainer("output", files.output, _HISTORY),
+    Explainer("slot", commands.slot, _WITHOUT_HISTORY),
+    Explainer("for-any-project", commands.for_any_project, _WITHOUT_HISTORY),
     Explainer("sample", document.sample, _ALL_BUT_DRIFT),
     Explainer("root-not-given", outside.root_not_given, _ALL_BUT_DRIFT),
     Explainer("dependency", outside.dependency, _ALL_BUT_DRIFT),
     Explainer("other-program", outside.other_program, _ALL),
     Explainer("pack-prefix", outside.pack_prefix, _OPEN_SCOPE),
     Explainer("prose", prose.ordinary_word, _ABSENCE),
+    Explainer("ending", prose.ending, _ABSENCE),
+    Explainer("on-the-system", outside.on_the_system, _ABSENCE),
     Explainer("sketch", prose.sketch, _ABSENCE),
     Explainer("language", outside.language, _ALL_BUT_DRIFT),
     Explainer("past", document.past, _WITHOUT_HISTORY, _GONE_ALREADY),

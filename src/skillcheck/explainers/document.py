@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from skillcheck.explainers.failure import Failure
-from skillcheck.instructions.references import Form
+from skillcheck.instructions.references import Form, Role
+from skillcheck.instructions.shapes import TEMPLATE
 from skillcheck.instructions.stance import Stance
 from skillcheck.resolve.binding import Kind
-from skillcheck.resolve.results import Reason, Unknown
+from skillcheck.resolve.results import Proof, Reason, Unknown
 
 
 def _by_stance(failure: Failure, stance: Stance) -> Unknown | None:
@@ -18,13 +19,23 @@ def denial(failure: Failure) -> Unknown | None:
 
 
 def defined(failure: Failure) -> Unknown | None:
-    is_local = failure.is_nowhere and failure.name != failure.reference.name
+    reference = failure.reference
+    has_body = reference.role is Role.DECLARATION and reference.in_fence
+    has_body = has_body and not (reference.arguments and reference.arguments.complete)
+    is_local = failure.is_nowhere and (has_body or failure.name != reference.name)
     if is_local and failure.name in failure.context.reading(failure.reference.document).defined:
         return Unknown(Stance.LOCAL)
     return _by_stance(failure, Stance.LOCAL)
 
 
 def placeholder(failure: Failure) -> Unknown | None:
+    """Also the folders before one, if nothing shows that they are meant to be here."""
+    reference = failure.reference
+    is_cut = failure.is_path and reference.is_piece and reference.name.endswith("/")
+    following = reference.document.plain[reference.end : reference.end + 40].split()[:1]
+    is_weak = failure.proof in (Proof.ABSENT, Proof.NEAR_MISS)
+    if is_cut and is_weak and any(map(TEMPLATE.match, following)):
+        return Unknown(Stance.PLACEHOLDER)
     return _by_stance(failure, Stance.PLACEHOLDER)
 
 

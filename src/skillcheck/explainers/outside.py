@@ -105,13 +105,24 @@ def _included(failure: Failure) -> Unknown | None:
 def other_program(failure: Failure) -> Unknown | None:
     """An option, or any other word that is no file, is the business of the program that gets it."""
     reference, tree = failure.reference, failure.tree
-    program = posixpath.basename(reference.program)
+    program = reference.program
+    if not program and reference.form is Form.FLAG and failure.is_nowhere:
+        given = failure.context.structure(reference.document).programs_by_option
+        program = given.get(reference.name, "")
+    program = posixpath.basename(program)
     if not program or failure.outcome is None or failure.is_path:
         return None
     if reference.form is not Form.FLAG and not failure.verdict.is_unaccounted:
         return None
-    is_ours = tree.paths.by_stem(program) or program.replace("-", "_") in project_names(tree)
+    is_ours = bool(tree.paths.by_stem(program) or tree.paths.ending_in(program))
+    is_ours = is_ours or program.replace("-", "_") in project_names(tree)
     return None if is_ours or program.startswith("python") else _external(program)
+
+
+def on_the_system(failure: Failure) -> Unknown | None:
+    """An absolute path may pass through a folder that only shares the checkout's name."""
+    is_absolute = failure.is_path and failure.reference.name.startswith(("/", "~"))
+    return Unknown(Reason.OUTSIDE) if is_absolute else None
 
 
 def root_not_given(failure: Failure) -> Unknown | None:

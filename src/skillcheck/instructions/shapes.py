@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from skillcheck.instructions.cues import cues_of
@@ -122,6 +123,9 @@ def is_stand_in(text: str, packs: Packs) -> bool:
     """Whether a name or path is made up for the sake of an example, like `my_kernel.py`."""
     cues, words = cues_of(packs), _WORD.findall(text)
     if any(cues["stand-ins"].is_word(word.lower()) for word in words):
+        return True
+    styles = (first for first, second in pairwise(map(str.lower, words)) if second == "case")
+    if any(map(cues["case-styles"].is_word, styles)):
         return True
     if (len(text) == 1 and text.isupper()) or (not text.isupper() and _SLOTS.intersection(words)):
         return True

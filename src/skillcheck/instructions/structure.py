@@ -10,9 +10,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from skillcheck.instructions.command_lines import script_of
 from skillcheck.instructions.document import Block, Mention, Sentence
 from skillcheck.instructions.reading import Reading
-from skillcheck.instructions.references import Form, Reference
+from skillcheck.instructions.references import Form, Reference, Role
 
 _REACH = 20
 _EARLIER_BLOCKS = 3
@@ -102,6 +103,26 @@ class Structure:
     def run_of(self, reference: Reference) -> list[Reference]:
         """The enumeration within a sentence that holds it, as in "`a`, `b` and `c`"."""
         return self._runs.get(reference, [reference])
+
+    @cached_property
+    def fences_by_key(self) -> dict[str, list[Block]]:
+        """The samples of data that have each key."""
+        found: dict[str, list[Block]] = {}
+        for reference in self._reading.references:
+            if reference.role is Role.KEY and reference.in_fence:
+                found.setdefault(reference.name, []).append(reference.block)
+        return found
+
+    @cached_property
+    def programs_by_option(self) -> dict[str, str]:
+        """The program that one of the document's commands gives each option to."""
+        commands = self._reading.of_form(Form.COMMAND)
+        words = ((word.text, command) for command in commands for word in command.parts[1:])
+        return {
+            word.partition("=")[0]: (script_of(command.parts) or command.parts[0]).text
+            for word, command in words
+            if word.startswith("-")
+        }
 
     @cached_property
     def _whole(self) -> dict[Mention, Reference]:

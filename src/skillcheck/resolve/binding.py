@@ -26,6 +26,7 @@ class Kind(Enum):
     PAGE = auto()
     PATH = auto()
     SCRIPT = auto()
+    WORD = auto()  # of a command: an option, a subcommand or a target
 
 
 class Tie(IntEnum):

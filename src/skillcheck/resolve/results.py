@@ -44,6 +44,9 @@ class Reason(Enum):
     READER_DECIDES = "the reader is told to look at it, so no code has to"
     TELLS_OF_CHANGE = "the text may tell of this very change"
     OF_ITS_TIME = "the text tells of an earlier change, and of the code at that time"
+    OWN_OF_TOOL = "{} provides it"
+    ANY_PROJECT = "among the commands of tools that this project does not use"
+    UNPLACED = "nothing says in which folder the command is run"
     STAND_IN = "a placeholder"
     IGNORED = "ignored by a comment"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from skillcheck.resolve.binding import Kind, Outcome
+from skillcheck.resolve.commands.words import CommandScope
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.names.members import ModuleScope, TypeScope
 from skillcheck.resolve.names.moved_modules import TopLevelModules
@@ -18,6 +19,8 @@ from skillcheck.verdicts.record import Verdict
 
 def verdict_on(context: Context, outcome: Outcome) -> Verdict:
     (reference, name, _, scope, kind, _), resolution = outcome
+    if isinstance(scope, CommandScope):
+        return verdict_of(resolution, name, at=scope.word.at or name)
     if isinstance(resolution, Found | Unknown):
         # To put a name in a file or a parameter list says more than that it exists.
         is_placed = kind in (Kind.CONTENT, Kind.PARAMETER)

@@ -47,7 +47,9 @@ def as_question(
     elif outcome and isinstance(lack, NotIn):
         name, tree = outcome.binding.name.text, outcome.binding.tree
         is_path = reference.form is Form.PATH
-        others = _near_paths(tree, name) if is_path else _near_names(context, reference, tree, name)
+        is_word = reference.form is Form.COMMAND
+        others = _near_paths(tree, name) if is_path else []
+        others = others if is_path or is_word else _near_names(context, reference, tree, name)
         near = list(dict.fromkeys([*lack.nearest, *others]))[:_MOST_NEAR]
         left = [] if is_path or lack.title else leftovers(tree, name)
         where = f"it is not in {lack.title}" if lack.title else "it is nowhere in the repository"

@@ -34,6 +34,7 @@ _ALIAS = re.compile(
     rb"""(?:sys\.modules\[["'](?P<module>[\w.]+)["']\]|(?P<variable>[\w.]+))[ \t]*(?:#|\r?$)""",
     re.MULTILINE,
 )
+_HANDS_OVER = re.compile(rb"^[\w.]+\(\s*__name__\s*[,)](?!\.)", re.MULTILINE)
 _CLASS_MAKERS = ("setattr", "__setattr__", "__dict__", "vars", "locals", "exec")
 
 
@@ -88,6 +89,8 @@ def made_by_module(parsed: Parsed, members: Sequence[Fact]) -> tuple[list[Fact],
     for line in _namespace_uses(parsed, members):
         if not any(hook.line <= line <= hook.end_line for hook in exempt):
             return [], "it makes names at run time"
+    if _HANDS_OVER.search(parsed.source):
+        return [], "it hands its name to a function, which may replace it"
     if not hooks:
         return [], ""
     statements = unwrapped(parsed.root, COMPOUND)

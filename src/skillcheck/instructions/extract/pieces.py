@@ -29,11 +29,13 @@ _PIECE = re.compile(
         (?:(?P<call>!?\()|\ ?=\ ?(?P<value>"[^"\n]*"|-?\w[\w.]*)(?=\s*(?:[;,)#\n]|//|$)))? )""",
     re.VERBOSE | re.ASCII,
 )
+# After a Python project's folder, or a test's id.
+_EXTRAS = re.compile(r"(?<=\w)\[[\w-]+(?:,[\w-]+)+\]$")
 
 
 def add_path(reading: Reading, where: Block | Mention, path: Token, **fields: Any) -> None:
     """Of a path with a placeholder, only the folders before that are a reference."""
-    text = path.text.replace("\\", "/")
+    text = _EXTRAS.sub("", path.text.replace("\\", "/"))
     variable = ROOT_VARIABLE.match(text)
     if variable and is_distinctive(variable[1]):
         name = Token(variable[1], path.start + variable.start(1))

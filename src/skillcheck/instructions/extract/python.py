@@ -81,6 +81,8 @@ def _arguments(code: Parsed, node: Node, start: int) -> Arguments:
     given = [child for child in node.named_children if child.type != "comment"]
     named = [child.named_children[0] for child in given if child.type == "keyword_argument"]
     text = code.text(node)[:2000]
+    # A sketch in the shape of a call names no parameter.
+    named = [] if node.has_error and "<" not in text and "{" not in text else named
     is_cut = node.has_error or any(mark in text for mark in ("...", "?", "#"))
     is_cut = is_cut or any("splat" in child.type for child in given)
     return Arguments(

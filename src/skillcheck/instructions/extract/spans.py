@@ -29,7 +29,8 @@ def extract(reading: Reading) -> None:
 
 
 def _read(reading: Reading, mention: Mention) -> None:
-    whole = Token(mention.text, mention.start)
+    text = mention.text.lstrip("│├└─ ") or mention.text  # a diagram drawn in a table
+    whole = Token(text, mention.start + len(mention.text) - len(text))
     first = Token(whole.text.replace("=", " ").replace(": ", " ").partition(" ")[0], whole.start)
     rest = whole.text[len(first.text) :].lstrip(" =:")
     value = Token(rest, whole.end - len(rest)) if rest and " " not in rest else None

@@ -1,10 +1,11 @@
-"""Resolving a command line: its tool binds each word to a scope, and `decide` does the rest."""
+"""Resolving a command line: its tool says which scope must have each word."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
 from skillcheck.instructions.references import Reference
+from skillcheck.resolve.binding import Binding, Kind
 from skillcheck.resolve.commands import (
     bazel,
     cargo,
@@ -17,11 +18,11 @@ from skillcheck.resolve.commands import (
     services,
     sessions,
 )
-from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.command import Command
+from skillcheck.resolve.commands.words import CommandScope, Word
 from skillcheck.resolve.context import Context
 
-_TOOLS: dict[str, Callable[[Command], Iterator[Binding]]] = {
+_TOOLS: dict[str, Callable[[Command], Iterator[Word]]] = {
     **dict.fromkeys(("make", "gmake"), make.make),
     "just": make.just,
     **dict.fromkeys(("cmake", "ctest"), cmake.cmake),
@@ -39,6 +40,13 @@ _TOOLS: dict[str, Callable[[Command], Iterator[Binding]]] = {
 
 
 def bind_command(context: Context, reference: Reference) -> Iterator[Binding]:
+    """One binding for each word that names something."""
+    for word in _words_of(context, reference):
+        if word.open_scope(word.tree):
+            yield Binding(reference, word.name, word.tree, CommandScope(reference, word), Kind.WORD)
+
+
+def _words_of(context: Context, reference: Reference) -> Iterator[Word]:
     first, *words = reference.parts
     command = Command(context, reference, first.text.rpartition("bin/")[2], tuple(words))
     if module := programs.module_run_by(command):

@@ -12,15 +12,15 @@ from skillcheck.codebase.facts import Fact
 from skillcheck.codebase.scopes import Member, Scope, members_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding, Certainty
 from skillcheck.resolve.commands.command import Command, after
+from skillcheck.resolve.commands.words import Certainty, Word
 
 ParserOpener = Callable[[Tree], Parser | None]
 
 HELP = ("-h", "--help")
 
 
-def bind_arguments(command: Command, tree: Tree, open_parser: ParserOpener) -> Iterator[Binding]:
+def bind_arguments(command: Command, tree: Tree, open_parser: ParserOpener) -> Iterator[Word]:
     parser = open_parser(tree) if command.words else None
     return _Reader(command, tree, open_parser, parser).read() if parser else iter(())
 
@@ -66,7 +66,7 @@ class _Reader:
         # Whether the next plain word may still be the value of an option.
         self._is_unsure = False
 
-    def read(self) -> Iterator[Binding]:
+    def read(self) -> Iterator[Word]:
         while self._pending and (word := self._pending.pop()).text != "--":
             if _is_flag(word.text):
                 yield from self._option(word)
@@ -77,14 +77,14 @@ class _Reader:
             if self._parser.reads_first_only:
                 return
 
-    def _bound(self, name: Token, scope: Callable[[Parser], Scope | None]) -> Binding:
+    def _bound(self, name: Token, scope: Callable[[Parser], Scope | None]) -> Word:
         names = self._names
 
         def open_scope(tree: Tree) -> Scope | None:
             parser = command_of(self._open_parser(tree), names)
             return scope(parser) if parser else None
 
-        return Binding(name, self._tree, open_scope, Certainty.NAMED)
+        return Word(name, self._tree, open_scope, Certainty.NAMED)
 
     def _scope(self, parser: Parser, noun: str, members: dict[str, Member], why: str) -> Scope:
         title = " ".join([self._script, *self._names])
@@ -104,7 +104,7 @@ class _Reader:
         is_positional = flag.lstrip("-").replace("-", "_") in required
         return is_positional and all(_is_flag(word.text) for word in self._command.words)
 
-    def _option(self, word: Token) -> Iterator[Binding]:
+    def _option(self, word: Token) -> Iterator[Word]:
         flag = word._replace(text=word.text.partition("=")[0])
         member = option_for(self._parser, flag.text)
         if flag.text in HELP and member is None:
@@ -122,7 +122,7 @@ class _Reader:
         elif self._is_unsure and self._pending and not self._parser.commands:
             yield from self._choice(flag.text, self._pending[-1])
 
-    def _choice(self, name: str, value: Token) -> Iterator[Binding]:
+    def _choice(self, name: str, value: Token) -> Iterator[Word]:
         def choices(parser: Parser) -> Scope | None:
             option = option_for(parser, name) if name else next(iter(parser.positionals), None)
             if option is None or not option.fact.members:
@@ -145,7 +145,7 @@ class _Reader:
         why_open = "" if parser.stops_early else parser.commands_open or parser.open
         return self._scope(parser, "command", members, why_open)
 
-    def _plain(self, word: Token) -> Iterator[Binding]:
+    def _plain(self, word: Token) -> Iterator[Word]:
         parser = self._parser
         if word.text in parser.commands:
             yield self._bound(word, self._commands)

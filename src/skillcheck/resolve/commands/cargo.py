@@ -17,12 +17,12 @@ from skillcheck.codebase.project import files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.command import Command, FileOpener, pieces
+from skillcheck.resolve.commands.words import Word
 from skillcheck.resolve.results import Reason, Unknown
 
 
-def cargo(command: Command) -> Iterator[Binding]:
+def cargo(command: Command) -> Iterator[Word]:
     line = command.line("cargo")
     verb = next((word.text for word in line.plain if not word.text.startswith("+")), "")
     if verb not in command.context.packs["programs.cargo-commands"]:
@@ -34,7 +34,7 @@ def cargo(command: Command) -> Iterator[Binding]:
     tree = manifest.tree if manifest else command.tree
     selected = line.values("-p", "--package")
     packages = [
-        Binding(name, tree, cargo_packages, provider=partial(_dependency, tree, name.text))
+        Word(name, tree, cargo_packages, provider=partial(_dependency, tree, name.text))
         for name in selected
         if command.is_name(name, "-_")
     ]
@@ -51,7 +51,7 @@ def cargo(command: Command) -> Iterator[Binding]:
         wanted += [(name, cargo_features) for p in pieces(listed, ",") for name in pieces(p, " ")]
     for name, open_file in wanted:
         if command.is_name(name, "-_"):
-            yield Binding(name, tree, partial(_in_packages, paths, open_file))
+            yield Word(name, tree, partial(_in_packages, paths, open_file))
 
 
 def _dependency(tree: Tree, name: str) -> Unknown | None:

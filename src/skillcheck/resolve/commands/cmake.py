@@ -16,15 +16,14 @@ from skillcheck.codebase.project import bears_project_name, files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.command import Command
-from skillcheck.resolve.commands.explainers import CommandReason
+from skillcheck.resolve.commands.words import Word
 from skillcheck.resolve.results import Reason, Unknown
 
 _MODES = {"--build": "build", "--workflow": "workflow"}
 
 
-def cmake(command: Command) -> Iterator[Binding]:
+def cmake(command: Command) -> Iterator[Word]:
     line = command.line("cmake")
     if line.has("-E", "-P", "--install"):
         return
@@ -46,10 +45,10 @@ def cmake(command: Command) -> Iterator[Binding]:
                     partial(_options, top, name),
                     partial(_reader, command.tree, name),
                 )
-                yield Binding(Token(name, setting.start), command.tree, opener, provider=provider)
+                yield Word(Token(name, setting.start), command.tree, opener, provider=provider)
 
 
-def ninja(command: Command) -> Iterator[Binding]:
+def ninja(command: Command) -> Iterator[Word]:
     line = command.line("ninja")
     return iter(()) if line.has("-t", "-f") else targets(command, line.plain)
 
@@ -61,18 +60,18 @@ def _top(command: Command) -> str | None:
 
 
 def _as_placed(top: str, scope: Scope | None) -> Scope | None:
-    return scope._replace(open=CommandReason.UNPLACED.value) if scope and "/" in top else scope
+    return scope._replace(open=Reason.UNPLACED.value) if scope and "/" in top else scope
 
 
-def targets(command: Command, words: Sequence[Token]) -> Iterator[Binding]:
+def targets(command: Command, words: Sequence[Token]) -> Iterator[Word]:
     tree, top = command.tree, _top(command)
     for word in (word for word in words if command.is_name(word, "-_+")) if top else ():
         is_own = word.text in tree.packs["programs.cmake-targets"]
-        yield Binding(
+        yield Word(
             word,
             tree,
             partial(_targets, top or "", word.text),
-            provider=partial(Unknown, CommandReason.OWN_OF_TOOL, "CMake") if is_own else None,
+            provider=partial(Unknown, Reason.OWN_OF_TOOL, "CMake") if is_own else None,
             is_only_source=not (is_own or any(uses_as_argument(tree, word.text))),
         )
 

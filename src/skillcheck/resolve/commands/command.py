@@ -13,14 +13,22 @@ from skillcheck.codebase.project import files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Token
-from skillcheck.resolve.commands.binding import Binding, Certainty
-from skillcheck.resolve.commands.explainers import CommandReason
+from skillcheck.resolve.commands.words import Certainty, Word
 from skillcheck.resolve.context import Context
 from skillcheck.resolve.paths.routes import routes
-from skillcheck.resolve.results import Unknown
+from skillcheck.resolve.results import Reason, Unknown
 from skillcheck.resolve.roots import subjects
 
 FileOpener = Callable[[Tree, str], Scope | None]
+
+# The files in which each tool looks for a project's tasks.
+MANIFESTS = {
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("justfile", "Justfile", ".justfile"),
+    "cargo": ("Cargo.toml",),
+    "nox": ("noxfile.py",),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json",)),
+}
 
 
 class Line(NamedTuple):
@@ -109,7 +117,7 @@ class Command(NamedTuple):
 
     def in_manifest(
         self, manifest: Manifest | None, names: Sequence[str], name: Token, open_file: FileOpener
-    ) -> Iterator[Binding]:
+    ) -> Iterator[Word]:
         """To the file where the command runs, or to all of these names if there is none."""
 
         def in_any(tree: Tree) -> Scope | None:
@@ -123,14 +131,14 @@ class Command(NamedTuple):
                 ),
             )
             is_open = scope and (scope.open or manifest is None)
-            return scope and scope._replace(open=CommandReason.UNPLACED.value if is_open else "")
+            return scope and scope._replace(open=Reason.UNPLACED.value if is_open else "")
 
         if manifest:
             certainty = Certainty.PLACED if manifest.is_certain else Certainty.ASSUMED
             path = manifest.path
-            yield Binding(name, manifest.tree, lambda t: open_file(t, path), certainty, in_any)
+            yield Word(name, manifest.tree, lambda t: open_file(t, path), certainty, in_any)
         elif not self.reference.base:
-            yield Binding(name, self.tree, in_any, is_only_source=True)
+            yield Word(name, self.tree, in_any, is_only_source=True)
 
 
 def after(word: Token, skipped: int) -> Token:

@@ -10,8 +10,8 @@ from skillcheck.codebase.project import plain_name
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.command import Command, FileOpener, after, pieces
+from skillcheck.resolve.commands.words import Word
 
 _NAMES = ("pyproject.toml",)
 _EXTRAS = ("--extra", "--no-extra", "--extras", "-E")
@@ -19,7 +19,7 @@ _GROUPS = ("--group", "--only-group", "--no-group")
 _POETRY_GROUPS = ("--with", "--without", "--only")
 
 
-def install(command: Command) -> Iterator[Binding]:
+def install(command: Command) -> Iterator[Word]:
     line = command.line("uv")
     verbs = [word.text for word in line.plain[:2]]
     if not {"install", "sync", "run", "export"}.intersection(verbs) or "tool" in verbs:
@@ -41,7 +41,7 @@ def install(command: Command) -> Iterator[Binding]:
 
 def _look_up(
     command: Command, folder: str, lists: list[Token], open_file: FileOpener
-) -> Iterator[Binding]:
+) -> Iterator[Word]:
     manifest = command.manifest(_NAMES, folder, upwards=command.program == "uv") if lists else None
     if manifest is None:
         return

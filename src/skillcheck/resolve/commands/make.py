@@ -17,13 +17,12 @@ from skillcheck.codebase.commands.targets import (
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.cmake import targets
-from skillcheck.resolve.commands.command import Command, Manifest, pieces
-from skillcheck.resolve.commands.explainers import MANIFESTS
+from skillcheck.resolve.commands.command import MANIFESTS, Command, Manifest, pieces
+from skillcheck.resolve.commands.words import Word
 
 
-def make(command: Command) -> Iterator[Binding]:
+def make(command: Command) -> Iterator[Word]:
     line = command.line("make")
     files = [file.text for file in line.values("-f", "--file", "--makefile")]
     if files[1:] or line.has("-E", "--eval", "-I", "--include-dir"):
@@ -61,7 +60,7 @@ def _targets(goal: str, given: list[str], file: str, tree: Tree, path: str) -> S
     return scope
 
 
-def just(command: Command) -> Iterator[Binding]:
+def just(command: Command) -> Iterator[Word]:
     line = command.line("just")
     # Options after the recipe are its own; one before it may ask for anything but a run.
     is_run = all(name in command.context.packs["options.just"] for name, _ in line.options)
@@ -78,7 +77,7 @@ def just(command: Command) -> Iterator[Binding]:
 
 def _recipes(
     command: Command, top: Manifest | None, names: list[str], words: list[Token]
-) -> Iterator[Binding]:
+) -> Iterator[Word]:
     """A word after a recipe without parameters is the next recipe."""
     manifest = top
     for word in words:

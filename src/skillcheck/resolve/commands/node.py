@@ -17,9 +17,8 @@ from skillcheck.codebase.project import files_named
 from skillcheck.codebase.scopes import Scope
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding
 from skillcheck.resolve.commands.command import Command, Line, Manifest, after, split
-from skillcheck.resolve.commands.explainers import CommandReason
+from skillcheck.resolve.commands.words import Word
 from skillcheck.resolve.results import Reason, Unknown
 
 _NAMES = ("package.json",)
@@ -27,7 +26,7 @@ _RUN = ("run", "run-script")
 _SELECTS = ("--workspace", "--filter", "-F", "-w")
 
 
-def package_manager(command: Command) -> Iterator[Binding]:
+def package_manager(command: Command) -> Iterator[Word]:
     line = _own_words(command)
     selectors, words = line.values(*_SELECTS), line.plain
     if command.program == "yarn" and words[1:] and words[0].text == "workspace":
@@ -51,7 +50,7 @@ def package_manager(command: Command) -> Iterator[Binding]:
     if script is None or line.has("--if-present", "-g", "--global"):
         return
     if is_everywhere and manifest:
-        bindings = iter([Binding(script, manifest.tree, _all_scripts)])
+        bindings = iter([Word(script, manifest.tree, _all_scripts)])
     else:
         bindings = command.in_manifest(manifest, _NAMES, script, node_scripts)
     runs_programs = command.program in ("yarn", "bun") or words[0] is script
@@ -75,12 +74,12 @@ def _own_words(command: Command) -> Line:
     return split([word for word in words if word.start <= last.start], valued)
 
 
-def _selected(command: Command, manifest: Manifest | None, selector: Token) -> Binding | None:
+def _selected(command: Command, manifest: Manifest | None, selector: Token) -> Word | None:
     """None for a pattern, or for a folder that holds several packages."""
     name = after(selector, 2 if selector.text.startswith("./") else 0)
     if manifest is None or not command.is_name(name, "-_./@"):
         return None
-    package = Binding(name, manifest.tree, node_packages)
+    package = Word(name, manifest.tree, node_packages)
     folder = joined(posixpath.dirname(manifest.path), name.text)
     return package if package.member or not manifest.tree.paths.is_folder(folder) else None
 
@@ -106,7 +105,7 @@ def _provider(command: Command, name: str, runs_programs: bool) -> Unknown | Non
     """A name that is no script may be the tool's own, or a file or a program that it runs."""
     tree = command.tree
     if name in ("env", "restart") or (name == "start" and tree.paths.ending_in("server.js")):
-        return Unknown(CommandReason.OWN_OF_TOOL, command.program)
+        return Unknown(Reason.OWN_OF_TOOL, command.program)
     is_file = command.program == "bun" and ("." in name or tree.paths.by_stem(name))
     if runs_programs and (is_file or may_be_program(tree, name)):
         return Unknown(Reason.OPEN_SCOPE, "it may be a file, or the program of a dependency")

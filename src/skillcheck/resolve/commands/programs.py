@@ -28,8 +28,8 @@ from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.command_lines import is_python, script_of
 from skillcheck.instructions.references import Token
 from skillcheck.resolve.commands.arguments import bind_arguments
-from skillcheck.resolve.commands.binding import Binding, Certainty
 from skillcheck.resolve.commands.command import Command, pieces
+from skillcheck.resolve.commands.words import Certainty, Word
 from skillcheck.resolve.paths.routes import routes
 from skillcheck.resolve.results import Unknown
 
@@ -47,7 +47,7 @@ def module_run_by(command: Command) -> tuple[Token, tuple[Token, ...]] | None:
     return words[at + 1], words[at + 2 :]
 
 
-def module(command: Command, dotted: Token) -> Iterator[Binding]:
+def module(command: Command, dotted: Token) -> Iterator[Word]:
     tree, parts = command.tree, list(pieces(dotted, "."))
     if not all(part.text.isidentifier() for part in parts) or not command.is_name(dotted, "._"):
         return
@@ -56,18 +56,18 @@ def module(command: Command, dotted: Token) -> Iterator[Binding]:
     if not locate(tree, parts[0].text, near):
         near = next(iter(installed_package(tree, parts[0].text)), near)
     if locate(tree, dotted.text, near):
-        yield Binding(dotted, tree, partial(_importable, dotted.text, near))
+        yield Word(dotted, tree, partial(_importable, dotted.text, near))
         yield from bind_arguments(command, tree, partial(_module_parser, dotted.text, near))
     elif not locate(tree, parts[0].text, near):
         top = partial(_importable, parts[0].text, near)
-        yield Binding(parts[0], tree, top, Certainty.ANYONES, is_only_source=True, at=dotted)
+        yield Word(parts[0], tree, top, Certainty.ANYONES, is_only_source=True, at=dotted)
     else:
         names = [part.text for part in parts]
         depth = next(
             n for n in range(1, len(parts)) if not locate(tree, ".".join(names[: n + 1]), near)
         )
         opener = partial(_submodules, ".".join(names[:depth]), names[depth])
-        yield Binding(parts[depth], tree, opener, Certainty.NAMED, at=dotted)
+        yield Word(parts[depth], tree, opener, Certainty.NAMED, at=dotted)
 
 
 def _importable(dotted: str, near: str, tree: Tree) -> Scope:
@@ -94,7 +94,7 @@ def _module_parser(dotted: str, near: str, tree: Tree) -> Parser | None:
     return parser_of(tree, path, "") if path else None
 
 
-def program(command: Command) -> Iterator[Binding]:
+def program(command: Command) -> Iterator[Word]:
     script = script_of(command.reference.parts)
     if script is None or (script is command.reference.parts[0] and "bin/" in script.text):
         yield from _installed(command)
@@ -119,7 +119,7 @@ def file_of(command: Command, path: Token) -> tuple[Tree, str] | None:
     return None
 
 
-def _installed(command: Command) -> Iterator[Binding]:
+def _installed(command: Command) -> Iterator[Word]:
     tree, first = command.tree, command.reference.parts[0]
     if command.program in tree.packs["programs.names"] or is_python(command.program):
         return
@@ -128,7 +128,7 @@ def _installed(command: Command) -> Iterator[Binding]:
     if scope and name.text in scope.members:
         yield from bind_arguments(command, tree, partial(_entry_parser, name.text))
     elif scope and scope.members and "-" in name.text and command.is_name(name):
-        yield Binding(name, tree, installed_commands, Certainty.ANYONES)
+        yield Word(name, tree, installed_commands, Certainty.ANYONES)
 
 
 def _entry_parser(name: str, tree: Tree) -> Parser | None:

@@ -11,17 +11,16 @@ from skillcheck.codebase.project import dig
 from skillcheck.codebase.scopes import Scope, scope_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding, Certainty
 from skillcheck.resolve.commands.command import Command, pieces
-from skillcheck.resolve.commands.explainers import CommandReason
 from skillcheck.resolve.commands.programs import file_of
-from skillcheck.resolve.results import Unknown
+from skillcheck.resolve.commands.words import Certainty, Word
+from skillcheck.resolve.results import Reason, Unknown
 
 _MARKER = re.compile(r"\b(?:not|and|or)\b|(\w+)(?:\([^()]*\))?")
 _WITHOUT_TESTS = ("object", "TestCase", "unittest.TestCase")
 
 
-def pytest(command: Command) -> Iterator[Binding]:
+def pytest(command: Command) -> Iterator[Word]:
     line = command.line("pytest")
     for expression in line.values("-m"):
         is_plain = not any(mark in expression.text for mark in "$<{[")
@@ -35,14 +34,14 @@ def pytest(command: Command) -> Iterator[Binding]:
             )
 
 
-def _marker(command: Command, name: Token) -> Iterator[Binding]:
+def _marker(command: Command, name: Token) -> Iterator[Word]:
     is_own = name.text in command.context.packs["python.markers"]
-    provider = partial(Unknown, CommandReason.OWN_OF_TOOL, "pytest") if is_own else None
+    provider = partial(Unknown, Reason.OWN_OF_TOOL, "pytest") if is_own else None
     if command.is_name(name):
-        yield Binding(name, command.tree, partial(markers, name=name.text), provider=provider)
+        yield Word(name, command.tree, partial(markers, name=name.text), provider=provider)
 
 
-def _node(command: Command, path: Token, *names: Token) -> Iterator[Binding]:
+def _node(command: Command, path: Token, *names: Token) -> Iterator[Word]:
     """Only the first name that is not there, or else the last."""
     file = file_of(command, path)
     for depth, name in enumerate(names) if file else ():
@@ -50,7 +49,7 @@ def _node(command: Command, path: Token, *names: Token) -> Iterator[Binding]:
             return
         opener = partial(_tests, file[1], [outer.text for outer in names[:depth]])
         # Examples make up the names of tests freely, even in a file that is real.
-        binding = Binding(name, file[0], opener, Certainty.PLACED)
+        binding = Word(name, file[0], opener, Certainty.PLACED)
         if name is names[-1] or not binding.member:
             yield binding
             return

@@ -12,11 +12,11 @@ from skillcheck.codebase.facts import Kind
 from skillcheck.codebase.scopes import Scope, scope_of
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Token
-from skillcheck.resolve.commands.binding import Binding, Certainty
 from skillcheck.resolve.commands.command import Command
+from skillcheck.resolve.commands.words import Certainty, Word
 
 
-def gh(command: Command) -> Iterator[Binding]:
+def gh(command: Command) -> Iterator[Word]:
     line, tree = command.line("gh"), command.tree
     verbs = [word.text for word in line.plain[:2]]
     is_run = verbs == ["workflow", "run"]
@@ -31,11 +31,11 @@ def gh(command: Command) -> Iterator[Binding]:
     by_file = name.text.endswith((".yml", ".yaml"))
     if not command.is_name(name, "-_. ") or not (is_run or by_file):
         return
-    workflow = Binding(name, tree, partial(_workflows, name.text, by_file))
+    workflow = Word(name, tree, partial(_workflows, name.text, by_file))
     yield workflow
     if member := workflow.member:
         for key in _keys(line.values("-f", "-F", "--field", "--raw-field")):
-            yield Binding(key, tree, partial(workflow_inputs, path=member.path), Certainty.NAMED)
+            yield Word(key, tree, partial(workflow_inputs, path=member.path), Certainty.NAMED)
 
 
 def _is_ours(tree: Tree, repository: str) -> bool:
@@ -57,7 +57,7 @@ def _keys(settings: list[Token]) -> list[Token]:
     return [key for key in keys if key.text.replace("-", "_").isidentifier()]
 
 
-def docker(command: Command) -> Iterator[Binding]:
+def docker(command: Command) -> Iterator[Word]:
     line = command.line("docker")
     context = line.plain[-1].text if line.plain else ""
     file = line.value("-f", "--file") or posixpath.join(context, "Dockerfile")
@@ -73,7 +73,7 @@ def docker(command: Command) -> Iterator[Binding]:
     ]
     for names, kind, noun in wanted:
         for name in names:
-            yield Binding(name, manifest.tree, partial(_declared, manifest.path, kind, noun))
+            yield Word(name, manifest.tree, partial(_declared, manifest.path, kind, noun))
 
 
 def _declared(path: str, kind: Kind, noun: str, tree: Tree) -> Scope | None:

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from skillcheck.codebase.commands.sessions import TOX_FILES, nox_sessions, tox_environments
-from skillcheck.resolve.commands.binding import Binding
-from skillcheck.resolve.commands.command import Command, pieces
-from skillcheck.resolve.commands.explainers import MANIFESTS
+from skillcheck.resolve.commands.command import MANIFESTS, Command, pieces
+from skillcheck.resolve.commands.words import Word
 
 
-def nox(command: Command) -> Iterator[Binding]:
+def nox(command: Command) -> Iterator[Word]:
     file = command.line("nox").value("-f", "--noxfile")
     names = [file] if file else MANIFESTS["nox"]
     manifest = command.manifest(names)
@@ -23,7 +22,7 @@ def nox(command: Command) -> Iterator[Binding]:
             yield from command.in_manifest(manifest, names, name, opener)
 
 
-def tox(command: Command) -> Iterator[Binding]:
+def tox(command: Command) -> Iterator[Word]:
     line = command.line("tox")
     files = () if line.has("-c", "--conf", "--root") else TOX_FILES
     names = (name for listed in line.values("-e") for name in pieces(listed, ","))

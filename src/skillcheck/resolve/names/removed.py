@@ -57,6 +57,8 @@ def removed(
         gone = _traced(tree, time, owner, name)
         # A dropped string may have been a dependency's key; a renamed one was ours.
         is_ours = owner.is_defined or gone.successor or _was_listed(context, reference, tree, owner)
+        # What was gone before the text came may as well be another program's namesake.
+        is_ours = is_ours and (is_drift or is_rare(name) or time.proof is Proof.GONE_WITH)
         return gone if is_ours else None
     # A short name in an example may be anyone's, but hardly one that we went on to rename.
     is_borrowed = not reference.assigned and context.stance(reference) is Stance.STATED
