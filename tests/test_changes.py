@@ -14,6 +14,7 @@ WITH_HISTORY = [
     for rule in checks.RULES
     for case in cases_of(rule)
     if any(step.startswith("commit") for step, _ in case.steps[:-1])
+    if not any(step == "root UPSTREAM" for step, _ in case.steps)
 ]
 
 

@@ -160,9 +160,9 @@ def test_an_included_file_is_a_base():
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.yml"])
-def test_a_stray_byte_spoils_only_its_own_value(name):
-    file = outline(name, '{"é": "'.encode() + b'\xff"}')
-    assert at(file, "é").value == '"?"'
+def test_a_file_from_a_windows_editor_is_read(name):
+    file = outline(name, b'{"rows": 3, "owner": "Ren\xe9"}')
+    assert (at(file, "rows").value, at(file, "owner").value) == ("3", '"René"')
 
 
 def test_a_custom_tag_opens_only_its_own_key():

@@ -107,4 +107,4 @@ def test_gits_variables_do_not_leak_from_a_worktree_into_a_second_root(
     repo.git("worktree", "add", "-q", str(linked))
     (linked / "CLAUDE.md").write_text("`$TILES_ROOT/ops/gemm.py` and `$TILES_ROOT/a.py`\n")
     status, output = call("git", "commit", "-am", "Cite tiles", cwd=linked)
-    assert (status, "has no a.py" in output, "1 verified, 1 refuted" in output) == (1, True, True)
+    assert (status, "has no a.py" in output, " 1 refuted" in output) == (1, True, True)

@@ -208,14 +208,16 @@ def test_a_session_keeps_two_versions_of_a_file_that_changes_again_and_again(dri
 @pytest.mark.skipif(sys.platform != "linux", reason="only there are processes forked")
 def test_work_shared_among_processes_gives_the_same_result(repo, monkeypatch):
     repo.commit({path: texts[0] for path, texts in VERSIONS.items() if texts[0] is not None})
-    repo.commit({"orchard/press.py": PRESSES[2], "orchard/base.py": " " * 500 + "class Machine: 1"})
+    repo.commit(
+        {"orchard/press.py": PRESSES[2], "orchard/extra.py": " " * 500 + "def fast_press(): 1"}
+    )
     alone = afresh(monkeypatch)
     forks = []
     os.register_at_fork(before=lambda: forks.append(1))
     monkeypatch.setattr("skillcheck.plumbing.parallel.PATIENCE_SECONDS", 0)
     assert Session().verify(Request(processes=2)) == alone
     assert len(forks) == 2 and len(alone.findings) > 2
-    assert any("skipped orchard/base.py" in note for note in alone.notes)
+    assert any("skipped orchard/extra.py" in note for note in alone.notes)
     assert judged(Session()) == []
 
 

@@ -59,12 +59,10 @@ def builder_of(tree: Tree, name: str) -> Occurrence | None:
     for prefix in prefixes_of(name):
         rest = name[len(prefix) :]
         builder = _joining(tree, prefix, True)
-        # Many names start with a common word such as `buffer_`, so the rest must be in sight.
-        is_common = prefix.islower() and len(words_of(prefix)) == 1
-        if builder and (builder.file.has(rest) if is_common else _has_piece(tree, rest)):
+        if builder and _may_be_given(tree, builder, rest):
             return builder
         builder = _joining(tree, f"_{rest}", False) if len(rest) > 2 else None
-        if builder and _has_piece(tree, prefix[:-1]):
+        if builder and _may_be_given(tree, builder, prefix[:-1]):
             return builder
     return _upper_cased(tree, name) if name.isupper() else None
 
@@ -79,8 +77,17 @@ def _joining(tree: Tree, piece: str, is_prefix: bool) -> Occurrence | None:
     return next(filter(is_joined, islice(tree.uses(piece), _SAMPLE)), None)
 
 
-def _has_piece(tree: Tree, piece: str) -> bool:
-    return piece.isdigit() or tree.has(piece) or (piece.isupper() and tree.has(piece.lower()))
+def _may_be_given(tree: Tree, builder: Occurrence, piece: str) -> bool:
+    """One common word is somewhere in every tree, so it must be in sight of the builder."""
+    spellings = (piece, piece.lower()) if piece.isupper() else (piece,)
+    if piece.isdigit() or any(map(builder.file.has, spellings)):
+        return True
+    if words_of(piece)[1:]:
+        return any(map(tree.has, spellings))
+    return piece.isupper() and any(
+        use.is_quoted or b"##" in b"".join(builder.rest_of_line)
+        for use in islice(tree.uses(piece), _SAMPLE)
+    )
 
 
 @remembered

@@ -70,6 +70,7 @@ EXPLAINERS = (
     Explainer("of-its-time", changes.of_its_time, _HISTORY),
     Explainer("tells-of-change", changes.tells_of_change, frozenset({Proof.DRIFT}), _GONE_ALREADY),
     Explainer("namesake", outside.namesake, weakens=_ALL),
+    Explainer("far-file", document.far_file, weakens=frozenset({Proof.DRIFT})),
     Explainer("example", document.example, weakens=frozenset({Proof.NAMESPACE})),
     Explainer("for-the-reader", document.for_the_reader, weakens=frozenset({Proof.NAMESPACE})),
 )

@@ -6,7 +6,9 @@ from skillcheck.explainers.failure import Failure
 from skillcheck.instructions.references import Form, Role
 from skillcheck.instructions.shapes import TEMPLATE
 from skillcheck.instructions.stance import Stance
+from skillcheck.instructions.structure import Nearness
 from skillcheck.resolve.binding import Kind
+from skillcheck.resolve.names.in_files import FileScope
 from skillcheck.resolve.results import Proof, Reason, Unknown
 
 
@@ -34,7 +36,8 @@ def placeholder(failure: Failure) -> Unknown | None:
     is_cut = failure.is_path and reference.is_piece and reference.name.endswith("/")
     following = reference.document.plain[reference.end : reference.end + 40].split()[:1]
     is_weak = failure.proof in (Proof.ABSENT, Proof.NEAR_MISS)
-    if is_cut and is_weak and any(map(TEMPLATE.match, following)):
+    is_root = reference.role is Role.VARIABLE and reference.is_piece  # as in `$WORK_DIR/out`
+    if is_weak and (is_root or (is_cut and any(map(TEMPLATE.match, following)))):
         return Unknown(Stance.PLACEHOLDER)
     return _by_stance(failure, Stance.PLACEHOLDER)
 
@@ -52,6 +55,13 @@ def past(failure: Failure) -> Unknown | None:
 
 def example(failure: Failure) -> Unknown | None:
     return _by_stance(failure, Stance.EXAMPLE)
+
+
+def far_file(failure: Failure) -> Unknown | None:
+    """A file that only a heading or a lead-in names need not hold all that follows."""
+    scope = failure.outcome and failure.outcome.binding.scope
+    is_far = isinstance(scope, FileScope) and scope.named.nearness > Nearness.BLOCK
+    return Unknown(Reason.FAR_FILE) if is_far and failure.verdict.severity != "error" else None
 
 
 def sample(failure: Failure) -> Unknown | None:

@@ -47,6 +47,7 @@ class Reason(Enum):
     OWN_OF_TOOL = "{} provides it"
     ANY_PROJECT = "among the commands of tools that this project does not use"
     UNPLACED = "nothing says in which folder the command is run"
+    FAR_FILE = "the passage itself does not name that file"
     STAND_IN = "a placeholder"
     IGNORED = "ignored by a comment"
 

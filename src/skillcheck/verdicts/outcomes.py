@@ -5,7 +5,8 @@ from __future__ import annotations
 from skillcheck.resolve.binding import Kind, Outcome
 from skillcheck.resolve.commands.words import CommandScope
 from skillcheck.resolve.context import Context
-from skillcheck.resolve.names.members import ModuleScope, TypeScope
+from skillcheck.resolve.listed import ListedScope
+from skillcheck.resolve.names.members import ModuleScope
 from skillcheck.resolve.names.moved_modules import TopLevelModules
 from skillcheck.resolve.names.whole_tree import WholeTree
 from skillcheck.resolve.paths.folders import FolderScope
@@ -36,5 +37,5 @@ def verdict_on(context: Context, outcome: Outcome) -> Verdict:
         return module_verdict(context, outcome.binding, resolution)
     if kind is Kind.CONTENT:
         return file_verdict(name, resolution)
-    is_whole = isinstance(scope, TypeScope) or kind is not Kind.PATH
-    return verdict_of(resolution, name, at=None if is_whole else name)
+    is_package = kind is Kind.PATH and isinstance(scope, ListedScope)
+    return verdict_of(resolution, name, at=name if is_package else None)

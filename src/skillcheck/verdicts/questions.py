@@ -23,6 +23,7 @@ from skillcheck.verdicts.record import Verdict
 _MOST_NEAR = 3
 _ALIKE, _NEAR_MISS = 0.6, 0.85
 _MOST_NEIGHBOURS = 8
+_NOWHERE = ("no code or configuration has it", "no file or folder has this path")
 
 
 def as_question(
@@ -52,7 +53,7 @@ def as_question(
         others = others if is_path or is_word else _near_names(context, reference, tree, name)
         near = list(dict.fromkeys([*lack.nearest, *others]))[:_MOST_NEAR]
         left = [] if is_path or lack.title else leftovers(tree, name)
-        where = f"it is not in {lack.title}" if lack.title else "it is nowhere in the repository"
+        where = f"it is not in {lack.title}" if lack.title else _NOWHERE[is_path]
         evidence = [*(left or [seen_at(lack.place, where)]), *_nearest(tree, near, is_path)]
         signs = (
             (3, bool(near) and similarity(name, near[0]) >= _NEAR_MISS),

@@ -52,8 +52,7 @@ def bind_to_skills(context: Context, reference: Reference) -> Iterator[Binding]:
 class Skills(ListedScope):
     def __init__(self, context: Context, reference: Reference) -> None:
         super().__init__(context.home, skills_of)
-        self.context, self.reference = context, reference
-        self._trees = trees(context, reference.block)
+        self.reference, self._trees = reference, trees(context, reference.block)
 
     def file_of(self, name: str) -> Place | None:
         for tree in self._trees:
@@ -96,11 +95,7 @@ class Skills(ListedScope):
         # With a slash, a word that the code holds is as likely a route or a folder.
         if self.reference.subject.text[0] == "/" and self.tree.has(name):
             return Unknown(SkillReason.NO_SKILL)
-        # Skills are installed from elsewhere too, so it must resemble the repository's own.
-        words = set(name.split("-"))
-        is_akin = any(words.intersection(skill.split("-")) for skill in self.listing.members)
-        is_ours = is_akin or _stands_among_skills(self.context, self.reference)
-        proof = Proof.NAMESPACE if is_ours else Proof.ABSENT
+        proof = Proof.NAMESPACE if self.listing.members else Proof.ABSENT
         return not_in(self.tree, self.listing, name, proof)._replace(is_doubtful=True)
 
 
