@@ -46,6 +46,15 @@ def test_the_json_report_has_the_documented_shape(drifted):
             },
         ],
         "fix": {"safe": True, "replacement": "press.py:4"},
+        "fixes": [
+            {
+                "line": 5,
+                "column": 19,
+                "safe": True,
+                "original": "press.py:2",
+                "replacement": "press.py:4",
+            }
+        ],
     }
 
 

@@ -266,3 +266,24 @@ def test_unusable_input_is_an_error(orchard, arguments, given, message):
     assert done.returncode == 2
     assert message in done.stderr
     assert not (orchard.root / FILE).exists()
+
+
+def test_a_place_is_in_the_named_file_or_the_documents_package_and_is_no_declaration(repo):
+    repo.commit(
+        {
+            "csrc/a_user.h": "class FruitPress;\n",
+            "csrc/press.h": "\nclass FruitPress {\n};\n",
+            "cellar/work.py": "def rinse_vat(): ...\n",
+            "yard/work.py": "\n\ndef rinse_vat(): ...\n",
+            "yard/hose.py": "\ndef coil_hose(): ...\n",
+            "yard/pump.py": "def coil_hose(): ...\n",
+            "yard/AGENTS.md": (
+                "`FruitPress` is slow.\n\n`rinse_vat` drains.\n\n`coil_hose` (`pump.py`) waits.\n"
+            ),
+        }
+    )
+    assert [line for line in run("review").stdout.split("\n") if line.startswith("> see")] == [
+        "> see csrc/press.h FruitPress:2",
+        "> see yard/work.py rinse_vat:3",
+        "> see yard/pump.py coil_hose:1",
+    ]

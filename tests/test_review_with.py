@@ -11,6 +11,8 @@ import sys
 import termios
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from signal import SIGINT, default_int_handler
+from signal import signal as set_handler
 
 import pytest
 from reviewer import lines_in as asked
@@ -170,6 +172,8 @@ def test_a_command_that_hangs_is_ended_with_its_children(model):
 
 @pytest.mark.parametrize("signal", ["SIGINT", "SIGTERM"])
 def test_an_interruption_ends_the_command_and_keeps_all_that_it_printed(model, repo, signal):
+    # A shell's background job ignores SIGINT, and so would the command that it starts.
+    set_handler(SIGINT, default_int_handler)
     lengthen(repo, 120)
     done = model.review_and_hang("holds", f"first+{signal}+hang")
     assert done.returncode == 130

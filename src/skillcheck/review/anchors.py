@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from skillcheck.codebase.guards import OTHER, guards_for
@@ -75,13 +76,17 @@ class Locator:
         subject = bare(verdict.subject.text)
         name = anchor.name or subject
         paths = tree.paths_with(name)
+        for close in _closest(passage, paths) if subject == name else ():
+            if own := list(_definitions(tree, anchor._replace(name=name), close)):
+                return own if len(own) <= _MOST_DEFINITIONS else []
         kinds = {found.fact.kind for found in tree.file(anchor.file).definitions(name)}
         if not (anchor.name and kinds & _DEFINED) or is_test(anchor.file):
             # An example's own variables meet namesakes by chance.
             is_rare = len(paths) <= _FEW_FILES and (passage.span.kind != "fence" or name.isupper())
             is_rare &= bool(anchor.name) or "." not in name
             return [anchor] * (is_rare or (anchor.name.isupper() and not is_test(anchor.file)))
-        found = [anchor, *(_namesakes(tree, anchor, paths) if subject == name else ())]
+        others = [anchor.file, *(path for path in paths if path != anchor.file)]
+        found = list(_definitions(tree, anchor, others) if subject == name else ()) or [anchor]
         if found[1:] and (platform := self._platform(passage, verdict, tree)):
             found = [each for each in found if not bar_on(tree, each.file, platform)] or found
         # A declaration and its definition, or a function and its binding, are one thing.
@@ -100,11 +105,22 @@ class Locator:
         return meant.platform if meant else None
 
 
-def _namesakes(tree: Tree, anchor: Anchor, paths: list[str]) -> Iterator[Anchor]:
-    others = (p for p in paths if p != anchor.file and tree.is_code(p) and not is_test(p))
-    for path in islice(others, _SEARCHED_FILES):
+def _closest(passage: JudgedPassage, paths: list[str]) -> Iterator[list[str]]:
+    """The files that the passage names, with their headers, and then its document's own."""
+    files = (v.anchor.file for v in passage.verdicts if v.anchor and v.anchor.line is None)
+    stems = {PurePosixPath(file).stem for file in files}
+    yield [path for path in paths if PurePosixPath(path).stem in stems]
+    folders = takewhile(lambda name: not name.startswith("."), passage.file.split("/")[:-1])
+    home = "".join(f"{folder}/" for folder in folders)
+    yield [path for path in paths if home and path.startswith(home)]
+
+
+def _definitions(tree: Tree, anchor: Anchor, paths: list[str]) -> Iterator[Anchor]:
+    """One in each file. A forward declaration shows nothing."""
+    for path in islice((p for p in paths if tree.is_code(p) and not is_test(p)), _SEARCHED_FILES):
         facts = (found.fact for found in tree.file(path).definitions(anchor.name))
-        if fact := next((fact for fact in facts if fact.kind in _DEFINED), None):
+        shown = (f for f in facts if f.kind == "function" or "declaration" not in f.traits)
+        if fact := next((fact for fact in shown if fact.kind in _DEFINED), None):
             yield anchor._replace(file=path, line=fact.line, end_line=fact.end_line)
 
 

@@ -18,7 +18,7 @@ MEANINGS: dict[NameKind, str] = {
     "created": "the reader is told to create it",
     "generated": "a build or a run produces it",
     "past": "the text says that it is gone, or is not to be used",
-    "prose": "it is an ordinary word or a label, and no reference",
+    "prose": "it is an ordinary word, a label or the document's own term",
     "false": "the text says that this repository has it, and that is wrong",
 }
 

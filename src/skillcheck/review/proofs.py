@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, get_args
 from skillcheck.codebase.tree import Tree
 from skillcheck.codebase.words import words_of_text
 from skillcheck.errors import Unreadable
-from skillcheck.plumbing.phrases import did_you_mean, listed
+from skillcheck.plumbing.phrases import closest, did_you_mean, listed
 from skillcheck.review import grounds
 from skillcheck.review.grounds import LONGEST_QUOTE, Lines, Trees, Unspaced
 from skillcheck.review.passages import JudgedPassage, cut
@@ -67,7 +67,9 @@ class ProofChecker:
         """Refuses a file that is neither code nor a document that the claim is about."""
         tree = self.trees[root]
         if not tree.paths.is_file(path):
-            raise Refused(f"there is no file {cut(path)}; give its path from the repository's root")
+            namesakes = tree.paths.ending_in(posixpath.basename(path))
+            hint = "".join(f", such as {near}" for near in closest(path, namesakes, 1))
+            raise Refused(f"there is no file {cut(path)}; give its path from the root{hint}")
         if tree.is_evidence(path) and (root or path not in self.instructions):
             return False
         is_readable = root or not self.is_private(path)

@@ -155,7 +155,8 @@ def _described(replacement: Replacement, verdict: Verdict) -> str:
     old, new = cut(replacement.old), cut(replacement.edit.text)
     if not new:
         return f"review --fix deletes {old}"
-    return f"review --fix writes {new}" + f" for {old}" * (replacement.old != verdict.subject.text)
+    is_wider = replacement.old != verdict.subject.text
+    return f'review --fix writes "{new}" for "{old}"' if is_wider else f"review --fix writes {new}"
 
 
 def _finding(

@@ -169,9 +169,9 @@ def _queue(run: ReviewRun, request: Request, arguments: Namespace) -> str:
         "If an answer is refused, correct it as the reason says, and record that one again.",
     ]
     if len(batches) > 1:
-        count = f"the first of {len(batches)} prompts"
-        closing.append(f"This is {count}. Once it is recorded, run the same command for the next.")
-        complain(f"this is {count}")
+        count = f"{plural(len(batches) - 1, 'more prompt')} after this one"
+        closing.append(f"Then run the same command again: {count}.")
+        complain(count)
     else:
         closing.append(
             "Then skillcheck review --diff shows the corrections, and --fix writes them."

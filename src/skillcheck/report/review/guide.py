@@ -26,8 +26,8 @@ placeholder, a thing to be created, the past, a plan, and a statement about anot
 
 ## Answers
 
-One JSON object. An id is the document's id with a line, or lines. Cover every line that is shown.
-Where answers overlap, a false one counts, and else the narrowest.
+One JSON object. An id is the document's id with a line, or lines. Cover every line that is shown,
+headings aside. Where answers overlap, a false one counts, and else the narrowest.
 
 {"answers": [
   {"id": "1a2b3c:12", "verdict": "false", "words": "three times", "why": "The loop runs once.",
@@ -47,16 +47,17 @@ Where answers overlap, a false one counts, and else the narrowest.
 Proof is checked. A false answer needs some, unless a note says that a rule refutes its words:
 - quotes: lines of code or configuration, copied exactly. Comments prove nothing, and a document
   only what is claimed about that document
-- rests_on: a "file:definition", a file or a folder
+- rests_on, for holds only: a "file:definition", a file or a folder
 - absent: [{"text": "MAX_TRIES", "in": "orchard"}]. Without "in", nowhere in the code
 - searches, for a count or a list: [{"files": "ops/*.cu", "count": 7}]; "ops/*/" finds folders.
-  Also {"definitions": "test_*", "in": "tests", "count": 9}, and "matches" for lines with a text
+  Also {"definitions": "test_*", "in": "tests", "count": 9}, and for lines with a text
+  {"matches": "add_route(*)", "in": "api/*.py", "count": 4}
 
 Correct what is false. Where a rule refutes words, check that, and if it is right answer false too:
 - words: the few false words, copied exactly as one run. If they stand twice, add "occurrence": 2
 - replacement: the text, markup included, that takes their place. Change little, state only what
   you verified, and keep the sentence whole. To rewrite more than the words, copy that longer run of
-  the same paragraph, row or example into "replaces". An empty replacement deletes
+  the same paragraph, row or example into "replaces", without a list's marker. "" deletes
 - also: other places with the same mistake. Where the words differ: {"id", "words", "replacement"}
 """
 

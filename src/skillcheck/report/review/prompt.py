@@ -65,7 +65,7 @@ class Prompter:
             last = max([last, *numbers])
             notes = [*self._notes(passage)] if passage in asked else []
             notes += [_name_note(name) for name in section.names if name.first.passage is passage]
-            notes += [f"see {'; '.join(places[passage])}"] if places.get(passage) else []
+            notes += places.get(passage, [])
             yield from (f"> {note}" for note in notes)
         yield ""
 
@@ -100,19 +100,20 @@ class Prompter:
         seen: set[Anchor] = set()
         found: dict[JudgedPassage, list[str]] = {}
         for passage in section.passages:
-            by_file: dict[str, list[str]] = {}
-            for place in self.locator.places(passage) if room > 0 else ():
+            by_file: dict[str, dict[str, None]] = {}
+            for place in self.locator.places(passage):
                 anchor = place.anchor
                 if anchor not in seen and (anchor.line or place.file not in passage.text):
-                    own = (
-                        [f"{cut(anchor.name or place.subject, 60)}:{anchor.line}"]
-                        if anchor.line
-                        else []
-                    )
-                    by_file.setdefault(place.file, []).extend(own)
+                    names = by_file.setdefault(place.file, {})
+                    if anchor.line:
+                        names[f"{cut(anchor.name or 'line', 60)}:{anchor.line}"] = None
                 seen.add(anchor)
-            found[passage] = [" ".join([file, *names]) for file, names in by_file.items()]
-            room -= sum(len(entry) + 4 for entry in found[passage])
+            if by_file:
+                note = "; ".join(" ".join([file, *names]) for file, names in by_file.items())
+                found[passage], room = [f"see {note}"], room - len(note)
+            if room < 0:
+                found[passage].append("No more places are given in this document: search.")
+                break
         return found
 
 
@@ -137,7 +138,7 @@ def _evidence(name: NameQuestion) -> str:
 
 def _name_note(name: NameQuestion) -> str:
     subject = name.first.verdict.subject.text
-    return f"Name {name.id}: the code lacks {subject}. {_evidence(name)}".rstrip()
+    return f"Name {name.id}, {subject}: {_evidence(name) or 'the code lacks it'}"
 
 
 def _names(names: Iterable[NameQuestion]) -> Iterator[str]:
