@@ -35,7 +35,7 @@ def judge_reference(
         for outcome in resolve_reference(context, reference):
             if (rule := rule_for(outcome.kind)) in rules:
                 verdict = settle(rule, verdict_on(context, outcome), outcome)
-                yield verdict._replace(bound_to=outcome.kind.name.lower())
+                yield verdict._replace(bound_to=type(outcome.binding.scope).__name__)
         for rule, judge in judges_of(reference.form):
             for verdict in judge(context, reference) if rule in rules else ():
                 yield settle(rule, verdict)
