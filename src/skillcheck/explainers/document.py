@@ -58,10 +58,16 @@ def example(failure: Failure) -> Unknown | None:
 
 
 def far_file(failure: Failure) -> Unknown | None:
-    """A file that only a heading or a lead-in names need not hold all that follows."""
-    scope = failure.outcome and failure.outcome.binding.scope
+    """A file that only a heading or a lead-in names need not hold all that follows.
+
+    It does hold the name that opens an item or a row, as in a list of its contents.
+    """
+    scope, reference = failure.outcome and failure.outcome.binding.scope, failure.reference
     is_far = isinstance(scope, FileScope) and scope.named.nearness > Nearness.BLOCK
-    return Unknown(Reason.FAR_FILE) if is_far and failure.verdict.severity != "error" else None
+    block, mention = reference.block, reference.mention
+    is_listed = (block.items or block.table) and mention and not mention.before
+    is_sure = is_listed or failure.verdict.severity == "error"
+    return Unknown(Reason.FAR_FILE) if is_far and not is_sure else None
 
 
 def sample(failure: Failure) -> Unknown | None:

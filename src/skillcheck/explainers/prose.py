@@ -46,7 +46,9 @@ def ending(failure: Failure) -> Unknown | None:
     name, tree = failure.name, failure.tree
     if failure.is_path:
         is_ending = "/" not in name and (globs.is_glob(name) or name.startswith((".", "_")))
-        is_ending = is_ending and not name.startswith("__")
+        is_ending = (
+            is_ending and not name.startswith("__") and name not in tree.packs["files.names"]
+        )
     else:
         is_ending = failure.is_nowhere and name.startswith("_") and len(words_of(name)) == 1
         is_ending = is_ending and bool(tree.words_ending(name))
@@ -58,7 +60,8 @@ def sketch(failure: Failure) -> Unknown | None:
     reference, name = failure.reference, failure.name
     if failure.is_path:
         is_own = reference.is_piece and not (failure.tree.is_code(name) or name.endswith("/"))
-        is_own = is_own and not ("/" in name and _starts_here(failure.tree, name))
+        is_input = bool(reference.program) and not name.startswith(".")
+        is_own = is_own and not ("/" in name and (is_input or _starts_here(failure.tree, name)))
     elif not failure.is_nowhere or reference.role in _USED_AS_CODE:
         is_own = False
     elif reference.is_piece and not (reference.mention and reference.mention.is_bare):

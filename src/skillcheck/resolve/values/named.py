@@ -13,7 +13,14 @@ from skillcheck.codebase.declarations import language_of, may_declare
 from skillcheck.codebase.history.past import first_change, tree_at
 from skillcheck.codebase.reads import remembered
 from skillcheck.codebase.tree import Tree, is_test
-from skillcheck.codebase.values import Source, Value, is_constant_name, spelt_in, values_in
+from skillcheck.codebase.values import (
+    DATA_FILES,
+    Source,
+    Value,
+    is_constant_name,
+    spelt_in,
+    values_in,
+)
 from skillcheck.instructions.literals import Literal, Tie, keys_above, literals_beside
 from skillcheck.instructions.references import Form, Reference, Role, Token
 from skillcheck.instructions.shapes import is_distinctive
@@ -106,8 +113,11 @@ def _is_statement(reference: Reference, literal: Literal, beside: list[Literal])
         return True
     is_figure = is_literal(text) or is_switch_word(text) or number_of(text) is not None
     if literal.tie is Tie.NEAR:
-        # Most numbers in a sentence are about something else. A constant's only one is not.
-        is_own = is_constant_name(reference.name) and not beside[1:]
+        # Most numbers in a sentence are about something else. The only one beside a constant, or
+        # beside a key and its file, is not.
+        others = reference.mention.sentence.mentions if reference.mention else ()
+        is_key = any(other.text.endswith(DATA_FILES) for other in others)
+        is_own = (is_key or is_constant_name(reference.name)) and not beside[1:]
         return is_own and is_figure and not _is_a_nearby_switch(literal)
     is_word = _EXPRESSION_MARKS.isdisjoint(text)
     return is_figure or (
