@@ -109,14 +109,17 @@ class Tree:
         return path.rpartition(".")[2].lower() not in self._unsearched
 
     def is_evidence(self, path: str) -> bool:
-        """An untracked file that is no source may be anyone's notes."""
+        """An untracked file that is no source or build file may be anyone's notes."""
         if (
             not self.may_be_evidence(path)
             or path in self.documents
             or path in self.snapshot.symlinks
         ):
             return False
-        return path not in self.snapshot.untracked or self.is_code(path)
+        if path not in self.snapshot.untracked or self.is_code(path):
+            return True
+        name = path.rpartition("/")[2]
+        return name in self.packs["files.names"] and not name.startswith(".")
 
     def searched_bytes(self, path: str) -> int:
         """Of a table or a recording, the opening is enough: the rest repeats its names."""

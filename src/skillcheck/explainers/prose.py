@@ -88,4 +88,4 @@ def _has_real_names(context: Context, block: Block, tree: Tree) -> bool:
     defined = context.reading(block.document).defined
     names = {r.name for r in references if is_distinctive(r.name)} - defined
     real = sum(map(tree.has, names))
-    return real >= max(2, 2 * (len(names) - real))
+    return real >= max(2, len(names) - real)
