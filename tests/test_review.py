@@ -243,7 +243,8 @@ def test_every_verdict_takes_a_passage_off_the_queue_and_out_of_the_unchecked_co
     known = ids()
     assert report()["summary"]["unreviewed"] == 3
     done = record(unclear=[known[FALSE]], **{"no-claim": [known[ADVICE]]})
-    assert done.stdout == f"recorded 2 answers in {FOLDER}/ (1 no-claim, 1 unclear)\n"
+    receipt = f"recorded 2 answers in {FOLDER}/, one for each passage or name"
+    assert done.stdout == f"{receipt} (1 no-claim, 1 unclear)\n"
     assert waiting() == [TRUE]
     assert "1 of 3 passages (skillcheck review" in run("verify").stdout
 

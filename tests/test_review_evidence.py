@@ -3,10 +3,12 @@
 import pytest
 from reviewing import (
     ADVICE,
+    FALSE,
     QUOTE,
     at,
     contradicted,
     document,
+    ids,
     objection,
     plant,
     record,
@@ -153,3 +155,12 @@ def test_objections_that_are_recorded_apart_add_up_and_can_be_taken_back(orchard
     assert len(contradicted()) == 2
     record(holds=[stored(orchard)[0]["id"]])
     assert contradicted() == []
+
+
+def test_a_quote_stays_at_its_own_line_where_the_same_words_stand_earlier(repo):
+    code = "def press_fruit(a):\n    if a:\n        return None\n    wait()\n    return None\n"
+    repo.commit({"orchard/press.py": code, "CLAUDE.md": document(FALSE)})
+    quote = {"file": "orchard/press.py", "line": 5, "text": "return None"}
+    record(objection(ids()[FALSE], quotes=[quote]))
+    repo.write({"orchard/press.py": f"import os\n{code}"})
+    assert [finding["evidence"][0]["line"] for finding in report()["findings"]] == [6]

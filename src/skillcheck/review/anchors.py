@@ -26,6 +26,7 @@ _FEW_FILES = 4
 _MOST_DEFINITIONS = 3
 _SEARCHED_FILES = 20
 _DEFINED = {"function", "class", "enum"}
+_ANY_KIND = _DEFINED | {"macro"}
 _SCRIPTS = (".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd")
 
 
@@ -71,13 +72,13 @@ class Locator:
         anchor = verdict.anchor
         if anchor is None or (tree := self.trees.get(anchor.root or "")) is None:
             return []
-        if verdict.rule not in NAME_RULES:
-            return [anchor]
         subject = bare(verdict.subject.text)
+        if verdict.rule not in NAME_RULES:
+            return [] if _is_one_of_many(passage, tree, subject, anchor) else [anchor]
         name = anchor.name or subject
         paths = tree.paths_with(name)
         for close in _closest(passage, paths) if subject == name else ():
-            if own := list(_definitions(tree, anchor._replace(name=name), close)):
+            if own := list(_definitions(tree, anchor._replace(name=name), close, _ANY_KIND)):
                 return own if len(own) <= _MOST_DEFINITIONS else []
         kinds = {found.fact.kind for found in tree.file(anchor.file).definitions(name)}
         if not (anchor.name and kinds & _DEFINED) or is_test(anchor.file):
@@ -86,11 +87,12 @@ class Locator:
             is_rare &= bool(anchor.name) or "." not in name
             return [anchor] * (is_rare or (anchor.name.isupper() and not is_test(anchor.file)))
         others = [anchor.file, *(path for path in paths if path != anchor.file)]
-        found = list(_definitions(tree, anchor, others) if subject == name else ()) or [anchor]
+        found = list(_definitions(tree, anchor, others * (subject == name), _DEFINED)) or [anchor]
         if found[1:] and (platform := self._platform(passage, verdict, tree)):
             found = [each for each in found if not bar_on(tree, each.file, platform)] or found
         # A declaration and its definition, or a function and its binding, are one thing.
-        is_telling = len(found) <= _MOST_DEFINITIONS or is_distinctive(name) or "class" in kinds
+        is_rare = len(found) == 1 or len(paths) <= _FEW_FILES or "class" in kinds
+        is_telling = is_distinctive(name) or (is_rare and not tree.packs.owner_of(name))
         if len(found) > _MOST_DEFINITIONS:  # the longest in each kind of file
             found.sort(key=lambda each: (each.end_line or 0) - (each.line or 0))
             found = list({each.file.rpartition(".")[2]: each for each in found}.values())
@@ -110,17 +112,28 @@ def _closest(passage: JudgedPassage, paths: list[str]) -> Iterator[list[str]]:
     files = (v.anchor.file for v in passage.verdicts if v.anchor and v.anchor.line is None)
     stems = {PurePosixPath(file).stem for file in files}
     yield [path for path in paths if PurePosixPath(path).stem in stems]
+    yield [path for path in paths if _is_at_home(passage, path)]
+
+
+def _is_at_home(passage: JudgedPassage, path: str) -> bool:
     folders = takewhile(lambda name: not name.startswith("."), passage.file.split("/")[:-1])
     home = "".join(f"{folder}/" for folder in folders)
-    yield [path for path in paths if home and path.startswith(home)]
+    return bool(home) and path.startswith(home)
 
 
-def _definitions(tree: Tree, anchor: Anchor, paths: list[str]) -> Iterator[Anchor]:
+def _is_one_of_many(passage: JudgedPassage, tree: Tree, written: str, anchor: Anchor) -> bool:
+    """The end of several paths is verified by any of them."""
+    end = written.strip("/")
+    is_loose = anchor.line is None and anchor.file != end and not _is_at_home(passage, anchor.file)
+    return is_loose and len(tree.paths.ending_in(end)) > 1
+
+
+def _definitions(tree: Tree, anchor: Anchor, paths: list[str], kinds: set[str]) -> Iterator[Anchor]:
     """One in each file. A forward declaration shows nothing."""
     for path in islice((p for p in paths if tree.is_code(p) and not is_test(p)), _SEARCHED_FILES):
         facts = (found.fact for found in tree.file(path).definitions(anchor.name))
         shown = (f for f in facts if f.kind == "function" or "declaration" not in f.traits)
-        if fact := next((fact for fact in shown if fact.kind in _DEFINED), None):
+        if fact := next((fact for fact in shown if fact.kind in kinds), None):
             yield anchor._replace(file=path, line=fact.line, end_line=fact.end_line)
 
 

@@ -115,9 +115,15 @@ def ground_of_quote(lines: Lines, root: str) -> Ground | None:
     if not text:
         return None
     around = definition_around(file, first, last)
-    if around is None or around[1].kind == "class":
-        return Ground(file.path, text=text, root=root)
-    return Ground(file.path, around[0], fingerprint_of(file, around[1]), text, root)
+    ground, start = Ground(file.path, text=text, root=root), 1
+    if around and around[1].kind != "class":
+        name, fact = around
+        ground, start = (
+            ground._replace(name=name, fingerprint=fingerprint_of(file, fact)),
+            fact.line,
+        )
+    earlier = (start <= at < first for at, _ in code_of(file).find(text, whole=True))
+    return ground._replace(occurrence=sum(earlier))
 
 
 def ground_of_anchor(anchor: Anchor, trees: Trees) -> Ground | None:
@@ -145,7 +151,7 @@ def locate_in(file: SourceFile, ground: Ground) -> Lines | None:
         return next((Lines(file, *at) for at in Unspaced(file.lines).find(ground.text)), None)
     places = code_of(file).find(ground.text, whole=True)
     if not ground.name:
-        return next((Lines(file, *place) for place in places), None)
+        return _chosen(file, places, ground)
     facts = definitions_of(file).get(ground.name, [])
     if facts and ground_of_definition(file, ground.name, "").fingerprint == ground.fingerprint:
         return Lines(file, facts[0].line, facts[0].end_line)
@@ -153,8 +159,13 @@ def locate_in(file: SourceFile, ground: Ground) -> Lines | None:
         if fingerprint_of(file, fact) == ground.fingerprint:
             inside = (place for place in places if fact.line <= place[0] <= fact.end_line)
             # A formatter may have changed the quoted line's quotes or commas.
-            return Lines(file, *next(inside, (fact.line, fact.end_line)))
+            return _chosen(file, inside, ground) or Lines(file, fact.line, fact.end_line)
     return None
+
+
+def _chosen(file: SourceFile, places: Iterator[tuple[int, int]], ground: Ground) -> Lines | None:
+    reached = list(islice(places, min(abs(ground.occurrence), len(file.lines)) + 1))
+    return Lines(file, *reached[-1]) if reached else None
 
 
 def locate(tree: Tree, ground: Ground) -> Lines | None:

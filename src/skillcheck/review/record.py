@@ -17,7 +17,8 @@ OBJECTING: tuple[Answer, ...] = ("false", "code-wrong")
 class Ground(NamedTuple):
     """A definition by its dotted `name` and `fingerprint`, whole lines by their `text`, or both.
 
-    A fingerprint without a name is that of the whole file.
+    A fingerprint without a name is that of the whole file. Where the definition, or else the file,
+    has the same lines more than once, `occurrence` counts the earlier ones.
     """
 
     file: str
@@ -26,6 +27,7 @@ class Ground(NamedTuple):
     text: str = ""
     root: str = ""
     is_document: bool = False
+    occurrence: int = 0
 
 
 class Absence(NamedTuple):

@@ -198,7 +198,7 @@ def _receipt(outcome: Outcome, arguments: Namespace) -> list[str]:
     verdicts = Counter(outcome.verdicts)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
     summary = f"recorded {plural(verdicts.total(), 'answer')}"
-    summary += f" in {FOLDER}/ ({counts})" * bool(counts)
+    summary += f" in {FOLDER}/, one for each passage or name ({counts})" * bool(counts)
     summary += f"; refused {len(outcome.refused)}" * bool(outcome.refused)
     if "false" in verdicts and not (arguments.fix or arguments.diff):
         summary += "; skillcheck verify shows what is false, and review --diff the corrections"

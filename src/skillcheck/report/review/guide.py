@@ -58,7 +58,8 @@ Correct what is false. Where a rule refutes words, check that, and if it is righ
 - replacement: the text, markup included, that takes their place. Change little, state only what
   you verified, and keep the sentence whole. To rewrite more than the words, copy that longer run of
   the same paragraph, row or example into "replaces", without a list's marker. "" deletes
-- also: other places with the same mistake. Where the words differ: {"id", "words", "replacement"}
+- also: other places with the same mistake. Where the words differ: {"id", "words", "replacement"}.
+  The rest of such a passage is still asked about
 """
 
 NAMES_IN_DOCUMENTS = f"""\
