@@ -38,19 +38,21 @@ def prefixes_of(name: str) -> list[str]:
 @remembered
 def family(tree: Tree, prefix: str, kind: Literal["variable", "macro"]) -> list[Relative]:
     """Some names of this prefix that the code reads from the environment, or #defines."""
-
-    def relative(name: str) -> Relative | None:
-        for place in islice(tree.uses(name), _SAMPLE):
-            if is_test(place.file.path):
-                continue
-            # A helper with any name may do the reading: setting("ACME_DEBUG").
-            is_read = kind == "variable" and (place.is_looked_up or place.reads_environment())
-            if is_read or (kind == "macro" and place.is_macro_head):
-                return Relative(name, place)
-        return None
-
     names = (name for name in tree.words_starting(prefix)[: 5 * _SAMPLE] if name != prefix)
-    return list(islice(filter(None, map(relative, names)), _FAMILY_SHOWN))
+    return list(islice(filter(None, (relative(tree, n, kind) for n in names)), _FAMILY_SHOWN))
+
+
+def relative(tree: Tree, name: str, kind: Literal["variable", "macro"]) -> Relative | None:
+    for place in islice(tree.uses(name), _SAMPLE):
+        if is_test(place.file.path):
+            continue
+        # A helper with any name may do the reading: setting("ACME_DEBUG").
+        is_read = kind == "variable" and (
+            place.is_looked_up or place.reads_environment() or place.is_held_in_constant
+        )
+        if is_read or (kind == "macro" and place.is_macro_head):
+            return Relative(name, place)
+    return None
 
 
 @remembered

@@ -26,7 +26,9 @@ def ordinary_word(failure: Failure) -> Unknown | None:
     is_unmarked = reference.mention is not None and reference.mention.is_bare
     if failure.is_path:
         if has_file_type(name, tree.packs):
-            is_ordinary = is_unmarked and name[0].isupper() and name.endswith(".js")
+            # A product may be called like a file, and the code then speaks of it too.
+            is_product = name[0].isupper() and name.endswith(".js")
+            is_ordinary = is_unmarked and "/" not in name and (is_product or tree.has(name))
         else:
             is_marked = name.endswith("/") and not is_unmarked
             is_ordinary = not (is_marked or _starts_here(tree, name))

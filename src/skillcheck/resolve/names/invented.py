@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal
 
 from skillcheck.codebase.dependencies import is_a_dependency
-from skillcheck.codebase.namespaces import family, near_misses, prefixes_of, words_of
+from skillcheck.codebase.namespaces import family, near_misses, prefixes_of, relative, words_of
 from skillcheck.codebase.project import bears_project_name
 from skillcheck.codebase.tree import Tree
 from skillcheck.instructions.references import Reference, Role
@@ -43,6 +43,8 @@ def by_family(reference: Reference, name: str, tree: Tree) -> NotIn | None:
                 continue
             if not is_project and is_a_dependency(tree, prefix.partition("_")[0].lower()):
                 return None
+            alike = closest(name, tree.words_starting(prefix), 4)
+            places.update(filter(None, (relative(tree, other, noun) for other in alike)))
             nearest = tuple(closest(name, places, 4))
             place = place_at(tree, places[nearest[0]])
             # A dependency may read variables of a family that does not bear the project's name.
