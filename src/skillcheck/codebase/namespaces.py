@@ -73,10 +73,18 @@ def builder_of(tree: Tree, name: str) -> Occurrence | None:
 def _joining(tree: Tree, piece: str, is_prefix: bool) -> Occurrence | None:
     def is_joined(use: Occurrence) -> bool:
         if is_prefix:
-            return use.after.startswith(_JOINS_AFTER) and b"with(" not in use.before[-12:]
+            return use.after.startswith(_JOINS_AFTER) and not _only_selects(use)
         return use.before.endswith(_JOINS_BEFORE)
 
     return next(filter(is_joined, islice(tree.uses(piece), _SAMPLE)), None)
+
+
+def _only_selects(prefix: Occurrence) -> bool:
+    """A prefix that names are tested for, alone or in a list of such strings, builds none."""
+    before, after = (side.strip() for side in prefix.rest_of_line)
+    is_item = prefix.is_quoted and len(before) == 1 and after[1:] == b","
+    is_in_row = any(gap in before[-5:] + b"_" + after for gap in (b'_", "', b"_', '"))
+    return is_item or is_in_row or b"with(" in prefix.before[-12:]
 
 
 def _may_be_given(tree: Tree, builder: Occurrence, piece: str) -> bool:
