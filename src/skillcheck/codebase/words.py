@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,7 +12,9 @@ WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 _SEPARATE = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
 # So many searches for single words cost about as much as one pass for all.
-_WORTH_A_PASS = 80
+_WORTH_A_PASS = 40
+# Up to this size, listing every word costs no more than listing some, and little memory.
+_WHOLLY_INDEXED_BYTES = 12 << 20
 _WORDS_AT_ONCE = 1_000_000
 
 
@@ -62,6 +65,7 @@ class WordIndex:
         self._expected: Collection[bytes] = ()
         self._searches = 0
         self._distinct: bytes | None = None
+        self._is_small, self._is_whole = len(self._text) <= _WHOLLY_INDEXED_BYTES, False
 
     def _vocabulary(self, number: int) -> bytes:
         return self._text[self._starts[number] : self._starts[number + 1]]
@@ -74,7 +78,17 @@ class WordIndex:
         self._expected, self._searches = words.possible, words.likely - len(self._postings)
 
     def _pass(self) -> None:
-        """Also lists each word once; for a large tree, once in each stretch, to bound memory."""
+        if not self._is_small:
+            self._index_expected()
+            return
+        postings: dict[bytes, list[int]] = defaultdict(list)
+        for number in range(len(self._paths)):
+            for word in self._vocabulary(number).split():
+                postings[word].append(number)
+        self._postings, self._distinct, self._is_whole = postings, packed(postings), True
+
+    def _index_expected(self) -> None:
+        """Also lists each word once in each stretch of the tree, which bounds memory."""
         wanted = set(self._expected) - self._postings.keys()
         postings: dict[bytes, list[int]] = {word: [] for word in wanted}
         stretches: list[bytes] = []
@@ -92,10 +106,13 @@ class WordIndex:
         self._distinct = self._distinct or b"".join([*stretches, packed(recent)])
 
     def _numbers_with(self, word: bytes) -> list[int]:
-        if word not in self._postings and word in self._expected:
+        is_new = not self._is_whole and word not in self._postings
+        if is_new and (self._is_small or word in self._expected):
             self._searches += 1
             if self._searches > _WORTH_A_PASS:
                 self._pass()
+        if self._is_whole:
+            return self._postings.get(word, [])
         if word not in self._postings:
             line = packed([word])
             is_absent = self._distinct is not None and line not in self._distinct

@@ -25,7 +25,6 @@ from skillcheck.resolve.results import Gone, Place, Proof, Unknown, place_at
 _WORDS_OF_A_RARE_NAME = 3
 _ENOUGH_SIBLINGS = 2
 _MOST_FILES = 10
-_MOST_COMMENTS = 3
 
 
 def is_rare(name: str) -> bool:
@@ -48,9 +47,6 @@ def removed(
     if not is_drift and (find_usage(tree, name) or not is_telling(reference, name)):
         return None
     owner = _owner(tree, time.commit, name)
-    if owner is None and time.proof is Proof.GONE_BEFORE and (last := _last_had(tree, name)):
-        time = time._replace(commit=last)
-        owner = _owner(tree, last, name)
     if owner is None:
         return None
     if _is_meant(context, reference, name, owner):
@@ -65,18 +61,6 @@ def removed(
     if is_drift and is_borrowed and is_telling(reference, name):
         gone = _traced(tree, time, owner, name)
         return gone if gone.is_sure and is_product(tree, gone.was.path) else None
-    return None
-
-
-def _last_had(tree: Tree, name: str) -> str | None:
-    """A comment that still names it shows in which file's history to look for its removal."""
-    history = history_of(tree)
-    for path in filter(tree.is_code, tree.paths_with(name)[:_MOST_COMMENTS]):
-        for commit in history.log(f"-G{name}", "-3", history.head, paths=[path]):
-            parent = history.parent(commit)
-            before = history.file_at(parent, path) if parent else None
-            if before and before.definitions(name):
-                return parent
     return None
 
 
