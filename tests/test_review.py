@@ -124,7 +124,10 @@ def test_the_places_are_those_of_the_documents_platform(repo):
     )
     files = {"orchard/__init__.py": choice, "orchard/cuda.py": code, "orchard/hip.py": code}
     repo.commit({**files, "CLAUDE.md": "## On ROCm\n\n`press_fruit` waits.\n"})
-    assert "\n> see orchard/hip.py press_fruit:1\n" in run("review").stdout
+    prompt = run("review").stdout
+    assert "\n> see orchard/hip.py press_fruit:1\n" in prompt and "guide work on" not in prompt
+    repo.write({"skillcheck.toml": 'platform = "rocm"\n'})
+    assert "The documents guide work on ROCm." in run("review").stdout
 
 
 def test_a_document_cannot_pose_as_the_prompt(orchard):

@@ -102,6 +102,8 @@ def test_a_replacement_may_name_real_code_and_may_not_state_a_wrong_value(orchar
         ("- Rest.\n- Try three times.\n- Stop.", "Try three times.", "- Rest.\n- Stop."),
         ("Rest.\n\nTry\nthree times.\n\nStop.", "Try three times.", "Rest.\n\nStop."),
         ("| A |\n|---|\n| three times |\n| b |", "| three times |", "| A |\n|---|\n| b |"),
+        ("Rest.\n\n```sh\ntry three times\n```\n\nStop.", "try three times", "Rest.\n\nStop."),
+        ("```sh\ntry three times\nstop\n```", "try three times", "```sh\nstop\n```"),
     ],
 )
 def test_an_empty_replacement_deletes_the_statement_cleanly(orchard, before, deleted, after):

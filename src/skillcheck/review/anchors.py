@@ -49,7 +49,7 @@ def is_distinctive(name: str) -> bool:
 
 class Locator:
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self.platform = context, context.platform
         self.trees: Trees = {"": context.main, **context.roots}
 
     def places(self, passage: JudgedPassage) -> list[Place]:

@@ -74,6 +74,8 @@ def _borders(text: str) -> int:
 def _deletion(passage: JudgedPassage, old: Token) -> Edit:
     """With the space beside it, or with its line if nothing else is there."""
     text = passage.document.text
+    if passage.span.kind == "fence" and old.text.strip() == passage.text.strip():
+        old = _with_its_fence(passage) or old
     first, past = text.rfind("\n", 0, old.start) + 1, f"{text}\n".index("\n", old.end)
     before, after = text[first : old.start], text[old.end : past]
     start, end = old.start, old.end
@@ -89,6 +91,16 @@ def _deletion(passage: JudgedPassage, old: Token) -> Edit:
     elif not before or before[-1].isspace():
         end += len(after) - len(after.lstrip())
     return Edit(start, end, "", safe=False)
+
+
+def _with_its_fence(passage: JudgedPassage) -> Token | None:
+    document, opening, closing = passage.document, passage.line - 2, passage.end_line
+    marks = [line.strip()[:3] for line in document.lines[max(opening, 0) : closing + 1]]
+    if marks[0] != marks[-1] or marks[0] not in ("```", "~~~"):
+        return None
+    start = document.line_starts[opening]
+    end = document.line_starts[closing] + len(document.lines[closing])
+    return Token(document.text[start:end], start)
 
 
 def disjoint(edits: Iterable[Edit]) -> list[Edit]:

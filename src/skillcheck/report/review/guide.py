@@ -83,5 +83,10 @@ rewrite or delete more than the name, copy that longer run of the line into "rep
   {{"id": "n8a9b0c1", "is": "false", "why": "It is press_all.", "replacement": "press_all"}}]}}
 """
 
+PLATFORM = """\
+The documents guide work on {0}. Unless a statement is expressly about another platform's build,
+it is false if it holds only for code that the {0} build does not use.
+"""
+
 INERT_MARKS = "Below, ＠ and ＄ stand for the plain signs. You may write either.\n"
 REPLY = "Print that JSON object as your whole reply, and do not run skillcheck."

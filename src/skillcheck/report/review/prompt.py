@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillcheck.instructions.document import Document
+from skillcheck.instructions.platforms import TITLES
 from skillcheck.model import Anchor
 from skillcheck.report.review import guide
 from skillcheck.report.wording import describe, printable
@@ -42,6 +43,8 @@ class Prompter:
             lines = [line for section in batch.sections for line in self._section(section)]
         else:
             opening, lines = [guide.NAMES], ["## Names", "", *_names(batch.names)]
+        if platform := self.locator.platform:
+            opening.append(guide.PLATFORM.format(TITLES[platform]))
         lines += [f"Files under ${name}/ are those of {at}." for name, at in self.roots.items()]
         lines += ["## What to do with the answers", "", *refusals]
         body, count = _ACTIVE.subn(lambda mark: INERT[mark[0]], "\n".join(map(printable, lines)))
