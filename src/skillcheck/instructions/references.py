@@ -100,8 +100,6 @@ class Reference:
     # The program that is given it, or the first name of the call that has it as a keyword.
     program: str = ""
     receiver: str = ""
-    # In a comment, a string, or a fence of no language.
-    in_free_text: bool = False
 
     @property
     def document(self) -> Document:

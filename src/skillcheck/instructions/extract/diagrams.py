@@ -54,7 +54,7 @@ def _read(reading: Reading, fence: Block, entry_line: re.Pattern[str]) -> None:
                 else:
                     add_path(reading, fence, entry, role=Role.ENTRY, base=folder)
             rest = branch.end() if is_path else branch.start(2)
-            add_pieces(reading, fence, drawn[rest:], at + rest, in_free_text=True)
+            add_pieces(reading, fence, drawn[rest:], at + rest)
         elif len(words := drawn.split()) == 1 and words[0].strip("│|"):
             root, parents = words[0], []
         at += len(line) + 1

@@ -35,7 +35,7 @@ def extract(reading: Reading) -> None:
             continue
         comments = list(_COMMENT.finditer(fence.text))
         for comment in comments:
-            add_pieces(reading, fence, comment[0], fence.start + comment.start(), in_free_text=True)
+            add_pieces(reading, fence, comment[0], fence.start + comment.start())
         if fence not in reading.parsed:
             code = blank(fence.text, (comment.span() for comment in comments))
             (_read_data if fence.label in _DATA else _read_code)(reading, fence, code)
@@ -47,10 +47,9 @@ def _read_code(reading: Reading, fence: Block, code: str) -> None:
         header = Token(include[1], fence.start + include.start(1))
         add_path(reading, fence, header, role=Role.INCLUDE)
     code = blank(code, (include.span() for include in includes))
-    is_free = fence.label in _FREE_TEXT
-    if not is_free:
+    if fence.label not in _FREE_TEXT:
         reading.defined.update(found[found.lastindex or 0] for found in _DEFINED.finditer(code))
-    add_pieces(reading, fence, code, fence.start, in_free_text=is_free)
+    add_pieces(reading, fence, code, fence.start)
 
 
 def _read_data(reading: Reading, fence: Block, code: str) -> None:

@@ -141,7 +141,7 @@ class _Example:
         if string.text.isupper() and string.text.isidentifier() and before.endswith(_ENVIRONMENT):
             self.reading.add(Form.NAME, self.where, string, role=Role.VARIABLE)
         elif " " not in string.text:
-            add_pieces(self.reading, self.where, *string, in_free_text=True)
+            add_pieces(self.reading, self.where, *string)
 
     def _read_binding(self, node: Node) -> None:
         if node.type.endswith("parameters"):
