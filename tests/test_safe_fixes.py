@@ -398,11 +398,15 @@ def test_text_that_tells_of_a_change_stays(repo, story):
     assert fixed(repo) == f"Call `squeeze_crates()` first.\n\n{story}"
 
 
-def test_a_change_log_file_stays(repo):
+def test_a_change_log_stays_and_is_only_asked_about(repo):
     repo.commit({"CHANGELOG.md": CALL, "a.py": BODY})
     repo.commit({"a.py": SQUEEZE})
-    assert fixed(repo, document="CHANGELOG.md") == CALL
-    assert fixed(repo, "--unsafe-fixes", document="CHANGELOG.md") != CALL
+    assert fixed(repo, "--unsafe-fixes", document="CHANGELOG.md") == CALL
+    result = skillcheck.verify(["CHANGELOG.md"])
+    assert (result.findings, [name.near for name in result.unaccounted]) == (
+        (),
+        [("squeeze_crates",)],
+    )
 
 
 @pytest.mark.parametrize("commits", [0, 1, 2])

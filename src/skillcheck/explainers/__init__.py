@@ -69,6 +69,7 @@ EXPLAINERS = (
     Explainer("moved-to-submodule", changes.moved_to_submodule, _HISTORY),
     Explainer("of-its-time", changes.of_its_time, _HISTORY),
     Explainer("tells-of-change", changes.tells_of_change, frozenset({Proof.DRIFT}), _GONE_ALREADY),
+    Explainer("change-log", changes.in_change_log, weakens=_HISTORY),
     Explainer("namesake", outside.namesake, weakens=_ALL),
     Explainer("far-file", document.far_file, weakens=frozenset({Proof.DRIFT})),
     Explainer("example", document.example, weakens=frozenset({Proof.NAMESPACE})),

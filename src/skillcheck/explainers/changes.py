@@ -45,6 +45,16 @@ def of_its_time(failure: Failure) -> Unknown | None:
     return Unknown(Reason.OF_ITS_TIME) if follows_a_change else None
 
 
+def in_change_log(failure: Failure) -> Unknown | None:
+    """An entry is right about its own time. A link in it must still lead somewhere."""
+    reference = failure.reference
+    is_entry = failure.outcome is not None and reference.form is not Form.LINK
+    is_logged = is_entry and failure.context.wording(reference.document).is_change_log(
+        reference.block
+    )
+    return Unknown(Reason.OF_ITS_TIME) if is_logged else None
+
+
 def tells_of_change(failure: Failure) -> Unknown | None:
     # Nobody links to what they say is gone.
     is_pointer = failure.reads_wording or failure.reference.form in (Form.LINK, Form.LINES)
