@@ -210,7 +210,7 @@ class Wording:
         first, _ = fence.document.position(fence.start)
         for number, line in enumerate(fence.text.lower().replace("n't", " not").split("\n"), first):
             code, _, comment = line.replace("//", "#").partition("#")
-            is_marked = self._cues["wrong-way"].starts(comment)
+            is_marked = self._opens_wrong_way(comment)
             if self._cues["right-way"].starts(comment):
                 is_wrong = False
             elif is_marked and not code.strip():
@@ -218,6 +218,12 @@ class Wording:
             if is_marked or is_wrong:
                 marked.add(number)
         return marked
+
+    def _opens_wrong_way(self, label: str) -> bool:
+        """A label "Before:" shows the old way, but "Before you commit:" leads to steps."""
+        first, _, rest = label.strip(" #*").partition(" ")
+        is_clause = self._cues["only-alone"].is_word(first) and rest[:1].isalpha()
+        return self._cues["wrong-way"].starts(label) and not is_clause
 
     def of_block(self, block: Block) -> Stance:
         """What a block takes from the sentence that introduces it, and from its headings."""
@@ -252,7 +258,7 @@ class Wording:
 
     def _of_label(self, label: str) -> Stance | None:
         cues = self._cues
-        if len(label) < 40 and (cues["wrong-way"].starts(label) or cues["gone"].starts(label)):
+        if len(label) < 40 and (self._opens_wrong_way(label) or cues["gone"].starts(label)):
             return Stance.PAST
         if cues["foreign"].starts(label) or cues["theirs"].starts(label):
             return Stance.FOREIGN
