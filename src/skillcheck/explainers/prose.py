@@ -35,10 +35,13 @@ def ordinary_word(failure: Failure) -> Unknown | None:
     elif not failure.is_nowhere or reference.role in _USED_AS_CODE:
         is_ordinary = False
     elif is_unmarked and "_" not in name and reference.form is not Form.FLAG:
-        is_ordinary = reference.form is Form.WORD or not _is_among_real(failure)
+        is_bold = reference.document.text.startswith("**", reference.end)
+        is_new = is_bold and not tree.paths_with(name)
+        is_ordinary = reference.form is Form.WORD or not (is_new or _is_among_real(failure))
     else:
+        is_type = name.istitle() and not (reference.is_piece or tree.paths_with(name))
         is_ordinary = not (
-            is_telling(reference, name) or chain_of(failure.context, reference, tree)
+            is_type or is_telling(reference, name) or chain_of(failure.context, reference, tree)
         )
     return Unknown(Reason.COMMON_WORD) if is_ordinary else None
 

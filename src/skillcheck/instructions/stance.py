@@ -138,10 +138,14 @@ class Wording:
         if self.is_denied(before, after) or self.is_denied_next(sentence):
             return Stance.DENIED
         is_pair = len(sentence.mentions) == 2
+        # What an earlier clause rejects, a later one may replace.
+        clause = before.rpartition(";")[2]
+        if cues["instructs"].is_word(verb := clause.rpartition(",")[2].strip()):
+            clause = verb
         if (
-            cues["unwanted"].ends(before, 1)
-            or cues["past"].is_in(f"{before} {after[:30]}")
-            or cues["gone"].ends(before, 2)
+            cues["unwanted"].ends(clause, 1)
+            or cues["past"].is_in(f"{clause} {after[:30].partition(';')[0]}")
+            or cues["gone"].ends(clause, 2)
             or self._is_marked_wrong(sentence.block, reference.start)
             or (reference.arguments is not None and cues["refused"].starts(after, 1))
             or _is_mapped(reference)
