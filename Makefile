@@ -23,7 +23,7 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/skillcheck verify --fail-on warning
+	$(BIN)/skillcheck verify --strict --fail-on warning
 
 # Needs actionlint, shellcheck and npm. The SARIF schema comes from Microsoft's npm package.
 lint-action: .venv/dev.stamp demo

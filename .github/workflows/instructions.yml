@@ -25,3 +25,4 @@ jobs:
       - uses: ./ # zizmor: ignore[self-repository] actionlint knows only this form
         with:
           fail-on: warning
+          strict: true

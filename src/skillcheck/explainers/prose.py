@@ -39,7 +39,8 @@ def ordinary_word(failure: Failure) -> Unknown | None:
         is_new = is_bold and not tree.paths_with(name)
         is_ordinary = reference.form is Form.WORD or not (is_new or _is_among_real(failure))
     else:
-        is_type = name.istitle() and not (reference.is_piece or tree.paths_with(name))
+        is_type = name.istitle() and name.isalpha() and not reference.is_piece
+        is_type = is_type and not tree.paths_with(name)
         is_ordinary = not (
             is_type or is_telling(reference, name) or chain_of(failure.context, reference, tree)
         )
