@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import run
+from support import report, run
 
 import skillcheck
 
@@ -92,3 +92,18 @@ def test_an_accepted_question_does_not_hide_a_later_proof(repo):
     repo.commit({"CLAUDE.md": "See `orchard/none.py`.\n", "orchard/a.py": ""})
     repo.commit({"skillcheck-baseline.json": baseline})
     assert skillcheck.verify().failed
+
+
+@pytest.mark.parametrize(
+    ("options", "subjects"),
+    [
+        (["--select=unaccounted-name"], ["weigh_barrels", "cellar/rows.py"]),
+        (["--select=missing-symbol"], ["weigh_barrels"]),
+        (["--ignore=missing-symbol"], ["cellar/rows.py", "gone.md"]),
+        (["--select=missing-symbol", "--ignore=unaccounted-name"], []),
+    ],
+)
+def test_strict_fails_on_the_questions_of_the_selected_rules(repo, options, subjects):
+    text = "Call `weigh_barrels()`.\n\nSee `cellar/rows.py` and [this](gone.md).\n"
+    repo.commit({"a.py": "", "CLAUDE.md": text})
+    assert [finding["subject"] for finding in report("--strict", *options)["findings"]] == subjects

@@ -31,11 +31,13 @@ def judge_reference(
 ) -> Iterator[Verdict]:
     rule = _USUAL_RULES.get(reference.form, "missing-symbol")
     settle = partial(_settled, context, reference)
+    only_asks = len(rules) == 1 and "unaccounted-name" in rules
     try:
         for outcome in resolve_reference(context, reference):
-            if (rule := rule_for(outcome.kind)) in rules:
+            if (rule := rule_for(outcome.kind)) in rules or only_asks:
                 verdict = settle(rule, verdict_on(context, outcome), outcome)
-                yield verdict._replace(bound_to=type(outcome.binding.scope).__name__)
+                if verdict.is_unaccounted or not only_asks:
+                    yield verdict._replace(bound_to=type(outcome.binding.scope).__name__)
         for rule, judge in judges_of(reference.form):
             for verdict in judge(context, reference) if rule in rules else ():
                 yield settle(rule, verdict)

@@ -61,7 +61,7 @@ def as_finding(name: Unaccounted) -> Finding:
         end_line=name.end_line,
         end_column=name.end_column,
         subject=name.subject,
-        message=f"{name.subject} was not found, and nothing explains that.",
+        message=f"{name.subject} is unaccounted for.",
         also=name.also,
         evidence=name.evidence,
         cause=f"{bare(name.subject)} is unaccounted",

@@ -136,8 +136,10 @@ def _enabled(request: Request, settings: Settings) -> frozenset[str]:
     require_rules("--select", request.select, RULES)
     require_rules("--ignore", request.ignore, RULES)
     turned_off = {rule for rule, level in settings.severity.items() if level == "off"}
-    by_settings = set(settings.select or RULES) - set(settings.ignore) - turned_off
-    return frozenset(request.select or by_settings) - set(request.ignore)
+    # Each selected rule keeps its questions, or --strict would pass in silence.
+    chosen = {*(request.select or settings.select or RULES), "unaccounted-name"}
+    left_out = set() if request.select else {*settings.ignore, *turned_off}
+    return frozenset(chosen - left_out - set(request.ignore))
 
 
 def _base(request: Request, main: Snapshot) -> str | None:

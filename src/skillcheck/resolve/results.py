@@ -27,7 +27,7 @@ class Reason(Enum):
     """Why a claim is unknown. A resolver may have an enum of its own; `{}` takes the detail."""
 
     OPEN_SCOPE = "{}"
-    UNACCOUNTED = "not in this tree, and nothing explains that"
+    UNACCOUNTED = "not found where the text leads, and nothing explains that"
     OUTSIDE = "outside the repository"
     ROOT_NOT_GIVEN = "root not given: {}"
     ANOTHER_PROJECT = "in text about another project"

@@ -7,6 +7,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
+from skillcheck.codebase.declarations import types_named
 from skillcheck.codebase.history import history_of
 from skillcheck.codebase.namespaces import words_of
 from skillcheck.codebase.project import plain_name, project_names
@@ -133,6 +134,8 @@ def _project_named(context: Context, reference: Reference, sentence: Sentence) -
     at = reference.start - sentence.start
     window = slice(max(0, at - _REACH), at + _REACH)
     words, prose = _WORD.findall(sentence.text[window]), _WORD.findall(sentence.masked[window])
+    bare = (m.text for m in sentence.mentions if m.is_bare and m.text in words)
+    prose += [word for word in bare if word.isalpha() and not types_named(tree, word)]
     initials = "".join(word[0] for word in words_of(tree.snapshot.root.name))
     ours = {*project_names(tree), initials}
     parts = {path.rpartition("/")[2].lower() for path in submodules(tree)}
