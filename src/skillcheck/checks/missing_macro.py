@@ -3,7 +3,7 @@
 It is proved when the macro was defined as the line was written and a later commit removed or
 renamed it, or when the code defines at least two macros of its family and not this one. Comments
 and documents do not count as code. Names that token pasting may build are unknown, and so are those
-of ROCm, CUDA and PyTorch.
+of ROCm, CUDA and PyTorch. In an example, the family only makes it a question.
 
 Wrong, where only `_FP16` and `_FP8` exist:
 
