@@ -116,3 +116,11 @@ def test_one_fact_gets_one_verdict_in_a_span_a_list_a_table_and_a_fence(repo, se
         for claim in skillcheck.verify().claims
     }
     assert seen == {path: path.partition("/")[0] for path in documents}
+
+
+def test_an_untracked_build_file_is_evidence_and_untracked_notes_are_not(repo):
+    repo.commit({"a.py": "", "CLAUDE.md": "Set `FORCE_RINSE`, `FORCE_PRUNE` and `FORCE_GRAFT`.\n"})
+    untracked = {"Makefile": "FORCE_RINSE", "notes.yaml": "FORCE_PRUNE", ".env": "FORCE_GRAFT"}
+    repo.write({path: f"{name}=1\n" for path, name in untracked.items()})
+    asked = {name.subject for name in skillcheck.verify().unaccounted}
+    assert asked == {"FORCE_PRUNE", "FORCE_GRAFT"}

@@ -48,10 +48,9 @@ def of_its_time(failure: Failure) -> Unknown | None:
 def in_change_log(failure: Failure) -> Unknown | None:
     """An entry is right about its own time. A link in it must still lead somewhere."""
     reference = failure.reference
-    is_entry = failure.outcome is not None and reference.form is not Form.LINK
-    is_logged = is_entry and failure.context.wording(reference.document).is_change_log(
-        reference.block
-    )
+    if failure.outcome is None or reference.form is Form.LINK:
+        return None
+    is_logged = failure.context.wording(reference.document).is_change_log(reference.block)
     return Unknown(Reason.OF_ITS_TIME) if is_logged else None
 
 

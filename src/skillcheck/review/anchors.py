@@ -26,7 +26,7 @@ _FEW_FILES = 4
 _MOST_DEFINITIONS = 3
 _SEARCHED_FILES = 20
 _DEFINED = {"function", "class", "enum"}
-_ANY_KIND = _DEFINED | {"macro"}
+_DEFINED_OR_MACRO = _DEFINED | {"macro"}
 _SCRIPTS = (".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd")
 
 
@@ -78,7 +78,9 @@ class Locator:
         name = anchor.name or subject
         paths = tree.paths_with(name)
         for close in _closest(passage, paths) if subject == name else ():
-            if own := list(_definitions(tree, anchor._replace(name=name), close, _ANY_KIND)):
+            if own := list(
+                _definitions(tree, anchor._replace(name=name), close, _DEFINED_OR_MACRO)
+            ):
                 return own if len(own) <= _MOST_DEFINITIONS else []
         kinds = {found.fact.kind for found in tree.file(anchor.file).definitions(name)}
         if not (anchor.name and kinds & _DEFINED) or is_test(anchor.file):
@@ -86,8 +88,8 @@ class Locator:
             is_rare = len(paths) <= _FEW_FILES and (passage.span.kind != "fence" or name.isupper())
             is_rare &= bool(anchor.name) or "." not in name
             return [anchor] * (is_rare or (anchor.name.isupper() and not is_test(anchor.file)))
-        others = [anchor.file, *(path for path in paths if path != anchor.file)]
-        found = list(_definitions(tree, anchor, others * (subject == name), _DEFINED)) or [anchor]
+        homes = list(dict.fromkeys([anchor.file, *paths])) if subject == name else []
+        found = list(_definitions(tree, anchor, homes, _DEFINED)) or [anchor]
         if found[1:] and (platform := self._platform(passage, verdict, tree)):
             found = [each for each in found if not bar_on(tree, each.file, platform)] or found
         # A declaration and its definition, or a function and its binding, are one thing.

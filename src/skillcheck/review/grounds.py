@@ -115,15 +115,12 @@ def ground_of_quote(lines: Lines, root: str) -> Ground | None:
     if not text:
         return None
     around = definition_around(file, first, last)
-    ground, start = Ground(file.path, text=text, root=root), 1
-    if around and around[1].kind != "class":
-        name, fact = around
-        ground, start = (
-            ground._replace(name=name, fingerprint=fingerprint_of(file, fact)),
-            fact.line,
-        )
-    earlier = (start <= at < first for at, _ in code_of(file).find(text, whole=True))
-    return ground._replace(occurrence=sum(earlier))
+    earlier = [at for at, _ in code_of(file).find(text, whole=True) if at < first]
+    if around is None or around[1].kind == "class":
+        return Ground(file.path, text=text, root=root, occurrence=len(earlier))
+    name, fact = around
+    occurrence = sum(at >= fact.line for at in earlier)
+    return Ground(file.path, name, fingerprint_of(file, fact), text, root, occurrence=occurrence)
 
 
 def ground_of_anchor(anchor: Anchor, trees: Trees) -> Ground | None:
